@@ -10,7 +10,7 @@ from teamroll.dice.die import Draw, Thrown, deal, seeded_draw
 from teamroll.dice.distribution import distribution
 from teamroll.dice.pools import Pool, Term
 from teamroll.dice.sampling import Estimated, sample_size
-from teamroll.dice.totals import totals_of
+from teamroll.dice.totals import Tabulated, totals_of
 from teamroll.dice.weights import Weights, probability_json
 from teamroll.errors import DiceError, quoted
 
@@ -89,7 +89,8 @@ class DiceOdds:
                 f"{quoted(total)} won't do. Use a whole number up to {limits.NUMBER:,}."
             )
         budget = Budget()
-        ways = budget.run(lambda: totals_of(self._notation, self._unrolled, budget).runs([total]))
+        totals = totals_of(self._notation, tuple(self._unrolled))
+        ways = budget.run(lambda: totals.runs([total], Tabulated(0, budget)))
         reaching = sum(weight for value, weight in ways if value >= total)
         return Fraction(reaching, sum(weight for _, weight in ways))
 

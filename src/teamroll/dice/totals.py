@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
+from math import inf
 from typing import Any
 
 from teamroll.dice.budget import Budget
@@ -10,30 +12,24 @@ from teamroll.dice.die import Die, Thrown
 from teamroll.dice.distribution import bound, distribution, open_end
 from teamroll.dice.pools import Pool
 from teamroll.dice.unknowns import tail
+from teamroll.dice.weights import Weights
 
 Rows = list[tuple[Any, int]]
 """Values, each with its weight."""
 
 
-class Totals:
-    def __init__(self, pool: Pool, thrown: Sequence[Thrown], budget: Budget) -> None:
-        self.pool, self.thrown, self.budget = pool, thrown, budget
-        self.end = open_end(pool, thrown)
-        """The way in which it is endless, or 0."""
-        self.least = None if self.end < 0 else bound(pool, thrown, -1)
-        self.most = None if self.end > 0 else bound(pool, thrown, 1)
-        self._depth = -1
-        self._values: list[int] = []
-        self._below = [0]
+class Cumulative:
+    """Some numbers in order, with the weight that lies below each."""
+
+    __slots__ = ("below", "values")
+
+    def __init__(self, weights: Weights) -> None:
+        self.values = sorted(filter(weights.__getitem__, weights))
+        self.below = [0, *accumulate(map(weights.__getitem__, self.values))]
 
     def runs(self, cuts: Sequence[int]) -> Rows:
-        """A row for each run of totals that starts at a cut. One of them stands for the run."""
-        if self.end or self._depth < 0:
-            self._reach(cuts, 1)
-        return self._runs(cuts)
-
-    def _runs(self, cuts: Sequence[int]) -> Rows:
-        values, below = self._values, self._below
+        """A row for each run of numbers that starts at a cut. Its first stands for the run."""
+        values, below = self.values, self.below
         rows, start = [], 0
         for cut in cuts:
             stop = bisect_left(values, cut)
@@ -44,77 +40,120 @@ class Totals:
             rows.append((values[start], below[-1] - below[start]))
         return rows
 
-    def each(self, cuts: Sequence[int], depth: int) -> Rows:
-        """A row for each total. An endless tail has one, from `depth` past the last cut."""
-        edge = self._reach(cuts, depth)
+
+class Tabulated:
+    """The pools that one calculation has worked out, and how far it follows an endless tail."""
+
+    __slots__ = ("budget", "depth", "pools")
+
+    def __init__(self, depth: int, budget: Budget) -> None:
+        self.depth, self.budget = depth, budget
+        self.pools: dict[tuple[Pool, tuple[Thrown, ...]], tuple[int, Cumulative]] = {}
+
+
+class Totals:
+    """The totals that some dice can give. It holds no chance, so it may be kept."""
+
+    def __init__(self, pool: Pool, thrown: tuple[Thrown, ...]) -> None:
+        self.dice = pool, thrown
+        self.end = open_end(pool, thrown)
+        """The way in which it is endless, or 0."""
+        self.least = None if self.end < 0 else bound(pool, thrown, -1)
+        self.most = None if self.end > 0 else bound(pool, thrown, 1)
+        self.ends = (
+            -inf if self.least is None else self.least,
+            inf if self.most is None else self.most,
+        )
+
+    def runs(self, cuts: Sequence[int], known: Tabulated) -> Rows:
+        """A row for each run of totals that starts at a cut. Its first stands for the run."""
+        return self._reaching(cuts, 1, known)[0].runs(cuts)
+
+    def each(self, cuts: Sequence[int], known: Tabulated) -> Rows:
+        """A row for each total. An endless tail has one, from the known depth past the last cut."""
+        table, edge = self._reaching(cuts, known.depth, known)
         if not self.end:
-            return self.runs(self._values)
-        values = [value for value in self._values if (value - edge) * self.end < 0]
-        self.budget.tabulate(len(values))
+            return table.runs(table.values)
+        values = [value for value in table.values if (value - edge) * self.end < 0]
+        known.budget.tabulate(len(values))
         starts = [*values, edge] if self.end > 0 else [edge + 1, *values]
         return [
             (tail(edge, self.end) if (value - edge) * self.end >= 0 else value, weight)
-            for value, weight in self._runs(starts)
+            for value, weight in table.runs(starts)
         ]
 
-    def _reach(self, cuts: Sequence[int], more: int) -> int:
-        """Tabulate as far as `more` past the cuts, and give the total that lies there."""
+    def _reaching(self, cuts: Sequence[int], more: int, known: Tabulated) -> tuple[Cumulative, int]:
+        """A table that goes as far as `more` past the cuts, and the total that lies there."""
         end = self.end
         closed = (self.most if end < 0 else self.least) or 0
         depth = end and more + max([0, *[end * (cut - closed) for cut in cuts]])
-        if depth > self._depth:
+        found = known.pools.get(self.dice)
+        if found is None or depth > found[0]:
             # Some room to spare serves the next marks too.
-            self._depth = depth + min(depth // 4, 200) if self._depth >= 0 else depth
-            weights = distribution(self.pool, self.thrown, self._depth, self.budget)[0]
-            self._values = sorted(value for value, weight in weights.items() if weight)
-            self._below = [0, *accumulate(map(weights.__getitem__, self._values))]
-        return closed + end * depth
+            reach = depth + min(depth // 4, 200) if found else depth
+            weights = distribution(*self.dice, reach, known.budget)[0]
+            found = known.pools[self.dice] = reach, Cumulative(weights)
+        return found[1], closed + end * depth
 
 
-class HighestAce(Totals):
+class _OneDie(Totals):
+    """A run of a plain die weighs as much as it is long."""
+
+    least: int
+    most: int
+
+    def runs(self, cuts: Sequence[int], known: Tabulated) -> Rows:
+        rows, start, most = [], self.least, self.most
+        for cut in cuts:
+            if start < cut <= most:
+                rows.append((start, cut - start))
+                start = cut
+        rows.append((start, most + 1 - start))
+        return rows
+
+
+class _HighestAce(Totals):
     """The highest of some acing dice, whose chance to stay below a mark has a closed form."""
 
-    def __init__(self, pool: Pool, thrown: Sequence[Thrown], budget: Budget) -> None:
-        self.pool, self.thrown, self.budget = pool, thrown, budget
-        self._open = [(each.die.sides, sum(each.faces)) for each in thrown if not each.settled]
-        self._settled = max([each.value for each in thrown if each.settled], default=0)
-        self.end, self.most = 1, None
-        self.least = max(self._settled, *[start + 1 for _, start in self._open])
-        self._depth = -1
-        self._chances: dict[int, tuple[int, int]] = {}
+    least: int
 
-    def runs(self, cuts: Sequence[int]) -> Rows:
-        start, before, known = self.least or 0, 0, self._chances
-        marks = [(cut, known.get(cut) or self._all_below(cut)) for cut in cuts if cut > start]
-        whole = marks[-1][1][1] if marks else 1
-        rows = []
-        for cut, (weight, out_of) in marks:
-            weight *= whole // out_of
-            if weight > before:
-                rows.append((start, weight - before))
-            start, before = cut, weight
+    def __init__(self, pool: Pool, thrown: tuple[Thrown, ...]) -> None:
+        super().__init__(pool, thrown)
+        self._open = [(each.die.sides, sum(each.faces) + 1) for each in thrown if not each.settled]
+
+    def runs(self, cuts: Sequence[int], known: Tabulated) -> Rows:
+        start, dice = self.least, self._open
+        if not cuts or (last := cuts[-1]) <= start:
+            return [(start, 1)]
+        if last > 100 or len(dice) > 3:
+            bits = last * len(dice)
+            known.budget.multiply(4 * len(cuts), bits, bits // 4, held=4)
+            known.budget.tabulate(len(cuts) * (len(dice) // 2))
+        whole = 1
+        for sides, least in dice:
+            whole *= sides ** ((last - least) // sides + 1)
+        rows, before = [], 0
+        for cut in cuts:
+            if cut > start:
+                below = whole
+                for sides, least in dice:
+                    reach = cut - least
+                    below -= below // sides ** (reach // sides + 1) * (sides - reach % sides)
+                if below > before:
+                    rows.append((start, below - before))
+                start, before = cut, below
         rows.append((start, whole - before))
         return rows
 
-    def _all_below(self, mark: int) -> tuple[int, int]:
-        if mark > 100:
-            bits = mark * len(self._open)
-            self.budget.multiply(4, bits, bits // 4, held=4)
-        self.budget.tabulate(len(self._open) // 2)
-        weight = whole = 1
-        for sides, start in self._open:
-            aces, short = divmod(mark - start - 1, sides)
-            out_of = sides ** (aces + 1)
-            weight *= out_of - sides + short
-            whole *= out_of
-        self._chances[mark] = weight, whole
-        return weight, whole
 
-
-def totals_of(pool: Pool, thrown: Sequence[Thrown], budget: Budget) -> Totals:
-    if len(pool.terms) == 1 and not pool.constant:
+@lru_cache(maxsize=256)
+def totals_of(pool: Pool, thrown: tuple[Thrown, ...]) -> Totals:
+    if len(pool.terms) == 1:
         sign, parts, keep, highest = pool.terms[0]
-        plain = all(isinstance(part, Die) and part.aces and part.is_plain for part in parts)
-        if plain and sign == keep == 1 and highest and not all(each.settled for each in thrown):
-            return HighestAce(pool, thrown, budget)
-    return Totals(pool, thrown, budget)
+        dice = [part for part in parts if isinstance(part, Die) and part.is_plain]
+        if len(dice) == len(parts) and not all(each.settled for each in thrown):
+            if len(dice) == 1 and not dice[0].aces:
+                return _OneDie(pool, thrown)
+            if sign == keep == 1 and highest and not pool.constant and all(d.aces for d in dice):
+                return _HighestAce(pool, thrown)
+    return Totals(pool, thrown)

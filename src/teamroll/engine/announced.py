@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from teamroll.dice.budget import Budget
+from teamroll.dice.totals import Tabulated
 from teamroll.dice.unknowns import UndecidedError, Untold
-from teamroll.engine.exact.outcomes import FactPlan, Outcomes, Tabulated
+from teamroll.engine.exact.facts import FactPlan
+from teamroll.engine.exact.outcomes import Outcomes
 from teamroll.errors import SceneError
 from teamroll.rules.systems import (
     FACT,

@@ -7,7 +7,7 @@ from typing import Any
 from teamroll.dice.budget import Budget, charge
 from teamroll.dice.die import Draw
 from teamroll.engine.before_dice import rolls_again
-from teamroll.engine.exact.outcomes import FactPlan
+from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.perk_words import label, prompt
 from teamroll.engine.results import Address, OpenChoice, OpenRoll
 from teamroll.engine.spending import Offer, PerkRoll, Standing

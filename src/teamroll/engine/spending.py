@@ -12,7 +12,7 @@ from teamroll.dice.die import Shown, Thrown
 from teamroll.dice.pools import Pool
 from teamroll.dice.unknowns import SECRET, Tail, UndecidedError, WithheldError
 from teamroll.engine.announced import infer
-from teamroll.engine.exact.outcomes import FactPlan
+from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.perk_effects import amount_of, changed_dice, changed_settings
 from teamroll.engine.standing import CASTING, DONE, START, Landed, Offer, Standing
 from teamroll.rules.expressions import Expression, Values, whole

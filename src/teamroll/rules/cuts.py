@@ -7,6 +7,7 @@ has few rows, and an acing die has no endless tail. This finds the marks from th
 import ast
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 from teamroll.dice.budget import charge
@@ -44,7 +45,10 @@ class _Every(int):
             return None
         low, high = sorted((offset + slope * least, offset + slope * most))
         marks = range(low - low % self + self, high + 1, self)
-        return marks if len(marks) <= most - least else None
+        if len(marks) > most - least:
+            return None
+        charge(len(marks) // 4)
+        return marks
 
 
 class Cuts:
@@ -57,26 +61,33 @@ class Cuts:
         self._probes: list[tuple[Expression, Expression]] = []
         self.repeat = False
         """Whether some come at every multiple of a step, and so have no end."""
-        linear = []
+        self._reading, self._readings = reading, readings
+        self._linear: list[Step] = []
         for name, expression in steps:
             self._shapes[name] = self._shape(expression.tree)
             if self._shapes[name] in (_Shape.FIXED, _Shape.LINEAR):
-                linear.append((name, expression))
+                self._linear.append((name, expression))
         self.suffice = all(self._shapes.get(name, 0) <= _Shape.STEPPED for name in wanted)
         """False if some wanted fact changes with every value."""
-        self._probe = self._prober(reading, readings, linear)
 
-    def _prober(self, reading: str, readings: Sequence[str], linear: list[Step]) -> Any:
+    @property
+    def reads(self) -> set[str]:
+        """All the names on which the cuts hang."""
+        probes = [("", part) for probe in self._probes for part in probe]
+        return reads_of([*needed(self._linear, probes), *probes])
+
+    @cached_property
+    def _probe(self) -> Any:
         """Gives three values for each probe: itself at readings of 0 and of 1, and its marks."""
         at_0, at_1, marks = (
             [(f"@{part}{i}", probe[side]) for i, probe in enumerate(self._probes)]
             for part, side in (("offset", 0), ("one", 0), ("marks", 1))
         )
-        before = needed(linear, [*at_0, *marks])
+        reading, before = self._reading, needed(self._linear, [*at_0, *marks])
         again = [step for step in before if self.is_linear(step[0])]
         steps = [(reading, constant(0)), *before, *at_0, (reading, constant(1)), *again, *at_1]
         names = [name for three in zip(at_0, at_1, marks, strict=True) for name, _ in three]
-        return fused(readings, [*steps, *marks], names)
+        return fused(self._readings, [*steps, *marks], names)
 
     def is_linear(self, name: str) -> bool:
         return self._shapes[name] == _Shape.LINEAR
@@ -182,10 +193,13 @@ class Cuts:
         self._probes.append((_compiled(probe), found))
 
 
+def reads_of(steps: Iterable[Step]) -> set[str]:
+    return set[str]().union(*[expression.reads for _, expression in steps])
+
+
 def needed(steps: Sequence[Step], ends: Iterable[Step]) -> list[Step]:
     """The steps on which those at the end rest."""
-    live = set[str]().union(*[expression.reads for _, expression in ends])
-    kept = []
+    live, kept = reads_of(ends), []
     for name, expression in reversed(steps):
         if name in live:
             kept.append((name, expression))

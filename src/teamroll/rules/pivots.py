@@ -1,11 +1,11 @@
-"""The one value, such as the margin, through which some facts see the dice."""
+"""The one value, such as the margin, through which a skill or some help reaches the facts."""
 
 import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from teamroll.rules.cuts import needed
+from teamroll.rules.cuts import needed, reads_of
 from teamroll.rules.expressions import Expression, Values, summed_beside, variable
 from teamroll.rules.systems import SETTING, DiceSystem, Step
 
@@ -17,33 +17,43 @@ class Pivot(NamedTuple):
     name: str
     steps: list[Step]
     """From the readings to it."""
+    after: list[Step]
+    """From it, and from the readings themselves, to the facts."""
     slopes: tuple[int, ...]
     """For each setting that does nothing but add to it, how many times it does. For others, 0."""
 
     def split(self, settings: Sequence[Expression], more: Sequence[Expression]) -> Split:
         pairs = list(zip(self.slopes, settings, strict=True))
-        steady = [each for slope, each in pairs if not slope and each.reads]
+        steady = [each for slope, each in pairs if not slope]
         return summed_beside([pair for pair in pairs if pair[0]], [*steady, *more])
 
-    def only_added(self, settings: Sequence[Expression]) -> frozenset[str]:
-        """The names that do nothing but add to it, through these settings."""
+    def with_nothing_added(self, steady: Sequence[Any]) -> list[Any]:
+        """All the settings, from those that `split` leaves."""
+        rest = iter(steady)
+        return [0 if slope else next(rest) for slope in self.slopes]
+
+    def slope_of(self, name: str, settings: Sequence[Expression]) -> int:
+        """How many times these settings add a name to it. 0 if they use it in any other way."""
         added, tied = Counter[str](), set[str]()
         for slope, each in zip(self.slopes, settings, strict=True):
-            _add_terms(each, each.tree if slope else None, 1, added, tied)
-        return frozenset(added.keys() - tied)
+            _add_terms(each, each.tree if slope else None, slope, added, tied)
+        return 0 if name in tied else added[name]
 
 
 def pivot_of(system: DiceSystem, steps: Sequence[Step], wanted: Sequence[str]) -> Pivot | None:
-    ends = [("", variable(name)) for name in wanted]
+    """If there are several, one that stands between the dice and all the facts comes first."""
+    ends, fallback = [("", variable(name)) for name in wanted], None
     for name, _ in steps:
-        others = [step for step in (*system.lets, *steps) if step[0] != name]
-        beside = set[str]().union(*[each.reads for _, each in (*needed(others, ends), *ends)])
-        if beside.isdisjoint(system.readings):
-            before = [("", variable(name))]
-            slopes = _slopes(system, needed([*system.lets, *steps], before), name, beside)
-            if any(slopes):
-                return Pivot(name, needed(steps, before), slopes)
-    return None
+        itself, others = [("", variable(name))], [step for step in steps if step[0] != name]
+        beside = reads_of([*needed([*system.lets, *others], ends), *ends])
+        before = needed([*system.lets, *steps], itself)
+        slopes = _slopes(system, before, name, beside)
+        if any(slopes) and not reads_of(before).isdisjoint(system.readings):
+            pivot = Pivot(name, needed(steps, itself), needed(others, ends), slopes)
+            if beside.isdisjoint(system.readings):
+                return pivot
+            fallback = fallback or pivot
+    return fallback
 
 
 def _slopes(system: DiceSystem, steps: list[Step], pivot: str, beside: set[str]) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from typing import Any
 from teamroll.dice.budget import charge
 from teamroll.dice.die import Die, Thrown
 from teamroll.dice.unknowns import PENDING, SECRET, Withheld, WithheldError
-from teamroll.engine.exact.outcomes import FactPlan
+from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.resolvers import Asking, Decision
 from teamroll.engine.results import Address, OpenChoice, OpenRoll
 from teamroll.engine.scene import Scene

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from teamroll.dice.budget import Budget
-from teamroll.engine.exact.outcomes import FactPlan
+from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.exact.plain_steps import (
     REPORTED,
     Step,
@@ -19,6 +19,7 @@ from teamroll.engine.exact.plain_steps import (
     if_followed,
     reporter,
 )
+from teamroll.engine.exact.shift_plans import ShiftPlan
 from teamroll.rules import pruning
 from teamroll.rules.counters import Counter, Load, Store
 from teamroll.rules.expressions import (
@@ -90,7 +91,12 @@ class RollPlan:
     used: str
     """Where it is kept how far typed dice have been read, if that can matter."""
     fact_plan: FactPlan
+    shifted: ShiftPlan | None
     split: Split
+
+    def last(self, announced: bool, used: State | None) -> State:
+        """What follows the facts in a row."""
+        return (announced,) * self.tells_announced + (used,) * self.tells_used
 
 
 @dataclass(eq=False, repr=False)
@@ -131,6 +137,13 @@ class CounterPlan:
 Random = RollPlan | BranchPlan | LoopPlan | ChoicePlan | CounterPlan
 
 
+class Added(NamedTuple):
+    """A name that does nothing but add to a roll's pivot, so many times."""
+
+    name: str
+    times: int
+
+
 @dataclass(eq=False, repr=False)
 class Segment:
     """Something random, the plain steps after it, and the names that then make up a state."""
@@ -145,8 +158,8 @@ class Segment:
     """All else that those steps read or hand on: with the same row, it gives the same state."""
     overwrites: tuple[str, ...]
     """The names that those steps may both read and set."""
-    only_added: Names
-    """The names that do nothing but add to its roll's pivot."""
+    added: Added | None
+    """The state before it, if that is one such name."""
     names: tuple[str, ...]
     inputs: tuple[str, ...]
     """All that this segment and those after it read."""
@@ -213,11 +226,12 @@ class _Compiler:
             if isinstance(step, Plain):
                 plain.insert(0, step)
             elif step:
-                segments.insert(0, _segment(step, plain, live, names, before))
-                plain, names = [], tuple(sorted(before & own))
+                entering = tuple(sorted(before & own))
+                segments.insert(0, _segment(step, plain, live, names, before, entering))
+                plain, names = [], entering
             live = before
         if plain or not segments:
-            segments.insert(0, _segment(None, plain, live, names, live))
+            segments.insert(0, _segment(None, plain, live, names, live, ()))
         return Block(live, picker(sorted(live)), tuple(segments))
 
     def step(self, stage: Stage, live: Names) -> tuple[Plain | Random | None, Names]:
@@ -276,6 +290,7 @@ class _Compiler:
             typed_name=stage.typed_name,
             used=used,
             fact_plan=plan,
+            shifted=ShiftPlan.of(plan),
             split=plan.pivot.split(stage.settings, [variable(used)] if used else [])
             if plan.pivot
             else lambda _: (None, ()),
@@ -350,17 +365,21 @@ def _steps_to_compile(step: Plain | Random) -> int:
 
 
 def _segment(
-    random: Random | None, then: list[Plain], live: Names, names: tuple[str, ...], before: Names
+    random: Random | None,
+    then: list[Plain],
+    live: Names,
+    names: tuple[str, ...],
+    before: Names,
+    entering: tuple[str, ...],
 ) -> Segment:
     gives = random.gives if random else ()
     steps, size = tuple(each.run for each in then), sum(each.size for each in then)
     named = [(each.name, each.value) if isinstance(each, Let) else each for each in steps]
-    context, only_added = tuple(sorted(live - set(gives))), frozenset[str]()
+    context = tuple(sorted(live - set(gives)))
     overwrites = (*context, REPORTED)
     if len(lets := [each.name for each in steps if isinstance(each, Let)]) == len(steps):
         overwrites = tuple([name for name in context if name in lets])
-    if isinstance(random, RollPlan) and random.fact_plan.pivot and not random.stage.perks:
-        only_added = random.fact_plan.pivot.only_added(random.stage.settings).difference(context)
+    is_used_up = len(entering) == 1 and entering[0] not in context
     return Segment(
         random=random,
         then=steps,
@@ -369,7 +388,14 @@ def _segment(
         steps_per_row=1 + size // 16,
         context=picker(context),
         overwrites=overwrites,
-        only_added=only_added,
+        added=_added(random, entering[0]) if is_used_up else None,
         names=names,
         inputs=tuple(sorted(before)),
     )
+
+
+def _added(random: Random | None, name: str) -> Added | None:
+    if not isinstance(random, RollPlan) or not random.fact_plan.pivot or random.stage.perks:
+        return None
+    times = random.fact_plan.pivot.slope_of(name, random.stage.settings)
+    return Added(name, times) if times else None

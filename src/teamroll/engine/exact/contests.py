@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from teamroll import limits
 from teamroll.dice.budget import over_budget
-from teamroll.dice.totals import totals_of
+from teamroll.dice.totals import Tabulated, totals_of
 from teamroll.dice.unknowns import Tail
 from teamroll.engine.exact.tables import Table, mixture
 from teamroll.engine.team import Team
@@ -45,13 +45,13 @@ def difficulties(tabulator: "Tabulator", team: Team) -> tuple[dict[int, int], bo
     throw = tabulator.typed.throw(attempt, values[stage.typed_name], 0, None)
     if throw.facts:
         return {difficulty_from(throw.facts[THEIRS.removeprefix(stage.prefix)], values): 1}, False
-    totals, depth = totals_of(attempt.layout.pools[0], throw.thrown, budget), 24
+    totals, known = totals_of(attempt.layout.pools[0], tuple(throw.thrown)), Tabulated(24, budget)
     while True:
-        rows = totals.each((), depth)
+        rows = totals.each((), known)
         left_out = sum(weight for total, weight in rows if isinstance(total, Tail))
         if left_out * _NEGLIGIBLE <= sum(weight for _, weight in rows):
             break
-        depth += depth // 2
+        known.depth += known.depth // 2
     tasks: dict[int, int] = {}
     for total, weight in rows:
         if not isinstance(total, Tail):

@@ -9,6 +9,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from teamroll.dice.budget import Budget, over_budget
+from teamroll.dice.totals import Tabulated
 from teamroll.dice.unknowns import UndecidedError
 from teamroll.engine.before_dice import idle_loops, rerolls_typed, switches
 from teamroll.engine.exact.arithmetic import NO_AXES
@@ -30,10 +31,9 @@ from teamroll.engine.exact.compile import (
 )
 from teamroll.engine.exact.contests import contested
 from teamroll.engine.exact.layers import KnownMoves, Layers, SegmentMemory
-from teamroll.engine.exact.outcomes import Tabulated
 from teamroll.engine.exact.plain_steps import FOLLOWED, POLICIES, REPORTED
 from teamroll.engine.exact.races import raced
-from teamroll.engine.exact.rolls import RollTables
+from teamroll.engine.exact.rolls import RollTables, after_sum
 from teamroll.engine.exact.solution import Solution
 from teamroll.engine.exact.sums import summed
 from teamroll.engine.exact.tables import AGAIN, ReportLog, Table
@@ -177,10 +177,27 @@ class Tabulator:
         return Table(table.weights, table.whole, reports, rounded=table.rounded)
 
     def run(self, segments: Sequence[Segment], values: Values) -> Table:
+        if len(segments) == 1 and not self.reports:
+            return self._memory(segments[0]).alone(values, self.budget)
+        if len(segments) > 1 and (table := self._sum_then_roll(segments, values)):
+            return table
         layers, values = Layers((), (), self.budget), values.copy()
         for segment in segments:
             layers.extend(self._memory(segment), values)
         return layers.weigh()
+
+    def _sum_then_roll(self, segments: Sequence[Segment], values: Values) -> Table | None:
+        """A last roll that only adds the state before it is made once for all states."""
+        last = segments[-1]
+        if not last.added or self.chooses or self.team.scene.rule.has_decisions:
+            return None
+        assert isinstance(last.random, RollPlan)
+        roll = after_sum(last.random, last.added, values, self._pools)
+        table = roll and roll(self.run(segments[:-1], values))
+        if not table:
+            return None
+        memory = SegmentMemory(last, lambda _: table)
+        return (memory.in_layers if self.reports else memory.alone)(values, self.budget)
 
     def single(self, segment: Segment) -> Callable[[Values], Table]:
         """What `run` gives for this one segment, for calling many times."""
@@ -209,9 +226,7 @@ class Tabulator:
             self.budget.tabulate(self._look_up)
         key = (block, block.signature(values))
         table = self._tables.get(key)
-        if table is None and len(block.segments) == 1 and not self.reports:
-            table = self._tables[key] = self._memory(block.segments[0]).alone(values, self.budget)
-        elif table is None:
+        if table is None:
             table = self._tables[key] = self.run(block.segments, values)
         return table
 

@@ -28,8 +28,6 @@ from teamroll.engine.exact.tables import (
 from teamroll.rules.expressions import Values, fused
 from teamroll.rules.records import ACTOR
 
-_MANY_STATES = 64
-
 
 @lru_cache(maxsize=1024)
 def _setter(names: tuple[str, ...]) -> Callable[[Values, State], object]:
@@ -58,13 +56,17 @@ class SegmentMemory:
             budget.tabulate(len(rows) // 8 + len(rows.keys() - successors.keys()) * per_row)
         return successors
 
+    def in_layers(self, values: Values, budget: Budget) -> Table:
+        """The table of this one segment, from one state."""
+        layers = Layers((), (), budget)
+        layers.extend(self, values.copy())
+        return layers.weigh()
+
     def alone(self, values: Values, budget: Budget) -> Table:
-        """The whole of a layers that is this one segment, from one state and without reports."""
+        """The same, and quicker where its own steps make no reports."""
         table = self.table_of(values)
         if table.game or table.reports:
-            layers = Layers((), (), budget)
-            layers.extend(self, values.copy())
-            return layers.weigh()
+            return self.in_layers(values, budget)
         successors, states = self.successors(values, table, budget), self.states
         weights: dict[State, int] = {}
         for row, ways in table.weights.items():
@@ -147,8 +149,6 @@ class Layers:
             self.names, self.states, self.reached = segment.names, memory.states, known.reached
             return
         earlier = known.moves if known else {}
-        if len(going) > _MANY_STATES and not known and self._is_one_sum(segment):
-            earlier = self._by_halves(memory, values, going)
         fresh = len(set(going).difference(earlier)) if earlier else len(going)
         budget.tabulate(
             4 + len(going) // 2 + (5 + (len(self.names) + len(segment.inputs)) // 12) * fresh
@@ -196,37 +196,6 @@ class Layers:
             # Reports are kept in lowest terms, and each greatest common divisor is dear.
             budget.tabulate(2 * reports)
             budget.put_off(*product_cost(reports, self.bits, self.bits // 4))
-
-    def _is_one_sum(self, segment: Segment) -> bool:
-        """Whether each state is a number that the segment only adds to its roll."""
-        is_added = len(self.names) == 1 and self.names[0] in segment.only_added
-        return is_added and {type(self.states[number][0]) for number in self.reached} == {int}
-
-    def _by_halves(
-        self, memory: SegmentMemory, values: Values, going: Collection[int]
-    ) -> dict[int, Move]:
-        """Where two sums leave the roll with the very same table, so do all those between."""
-        rising = sorted(going, key=self.states.__getitem__)
-        moves: dict[int, Move] = {}
-
-        def move(at: int) -> Move:
-            if rising[at] not in moves:
-                self.budget.tabulate(5 + len(memory.segment.inputs) // 12)
-                (values[self.names[0]],) = self.states[rising[at]]
-                table = memory.table_of(values)
-                successors = memory.successors(values, table, self.budget)
-                targets = [*map(successors.__getitem__, table.weights)]
-                moves[rising[at]] = table, targets, successors.reported
-            return moves[rising[at]]
-
-        stretches = [(0, len(rising) - 1)]
-        while stretches:
-            first, last = stretches.pop()
-            if move(first)[0] is move(last)[0]:
-                moves |= dict.fromkeys(rising[first:last], move(first))
-            elif last - first > 1:
-                stretches += [((first + last) // 2, last), (first, (first + last) // 2)]
-        return moves
 
     def close(self, tables: dict[int, Table]) -> None:
         """End every state with a table that has no rows."""

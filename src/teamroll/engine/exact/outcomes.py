@@ -1,148 +1,19 @@
 """Every way that one roll can go, as far as some facts can tell them apart."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import product
 from math import lcm
-from typing import Any, NamedTuple
+from typing import Any
 
 from teamroll.dice import again
-from teamroll.dice.budget import Budget
 from teamroll.dice.die import Thrown
-from teamroll.dice.pools import Pool
-from teamroll.dice.readings import COUNT, Hand, Reading, as_total, joint
-from teamroll.dice.totals import Totals, totals_of
-from teamroll.errors import TeamrollError
-from teamroll.rules.cuts import Cuts, needed
-from teamroll.rules.expressions import Values, fused, variable
-from teamroll.rules.pivots import Pivot, pivot_of
-from teamroll.rules.systems import DiceSystem, Layout, Step
+from teamroll.dice.readings import COUNT, Reading, joint
+from teamroll.dice.totals import Tabulated, Totals
+from teamroll.engine.exact.facts import FactPlan, Row
+from teamroll.rules.expressions import Values
+from teamroll.rules.systems import Layout
 
-Row = tuple[Any, ...]
 Rows = list[tuple[Row, int]]
-_LAYOUTS_KEPT = 64
-
-
-class _Group(NamedTuple):
-    places: list[int]
-    readings: list[Reading]
-    total: tuple[Pool, Sequence[Thrown]] | None
-    """If they are one reading, which is the total of these dice."""
-
-
-class FactPlan:
-    """What some facts of a dice system rest on.
-
-    `more` are further steps, after the facts. The names in `also` are worked out too, but one value
-    of theirs may stand for a run of them.
-    """
-
-    def __init__(
-        self,
-        system: DiceSystem,
-        wanted: Sequence[str],
-        more: Sequence[Step] = (),
-        also: Sequence[str] = (),
-    ) -> None:
-        self.system, self.wanted, self._all_steps = system, wanted, [*system.fact_steps, *more]
-        self._steps = needed(self._all_steps, [("", variable(name)) for name in wanted])
-        told = needed(self._all_steps, [("", variable(name)) for name in (*wanted, *also)])
-        reads = frozenset([*wanted, *also]).union(*[expression.reads for _, expression in told])
-        self.readings = tuple(name for name in system.readings if name in reads)
-        self._told, self._ends = told, (*wanted, *also)
-        self.steps_per_row = 1 + sum(expression.size for _, expression in told) // 16
-        fixed = reads - {*system.readings, *[name for name, _ in self._all_steps]}
-        self._fixed = sorted(name for name in fixed - {*system.layout_reads} if name[0] != "@")
-        self._cuts: dict[tuple[str, bool], Cuts] = {}
-        self._groups: dict[int, tuple[Layout, Hand, list[_Group]]] = {}
-
-    @classmethod
-    def of(
-        cls, system: DiceSystem, wanted: tuple[str, ...], also: tuple[str, ...] = ()
-    ) -> "FactPlan":
-        if (wanted, also) not in system.plans:
-            system.plans[wanted, also] = cls(system, wanted, (), also)
-        plan: FactPlan = system.plans[wanted, also]
-        return plan
-
-    @cached_property
-    def tell(self) -> Callable[[Values, Sequence[Any]], Row]:
-        """From the readings to the wanted facts."""
-        return fused(self.readings, self._told, self.wanted)
-
-    @cached_property
-    def prepare(self) -> Any:
-        """Fills a dict from the settings. It gives the layout's key, then all else that matters."""
-        return self.system.preparer([*self.system.layout_reads, *self._fixed])
-
-    @cached_property
-    def pivot(self) -> Pivot | None:
-        return pivot_of(self.system, self._steps, self.wanted)
-
-    @cached_property
-    def pivot_at(self) -> Any:
-        """From the readings to the pivot."""
-        assert self.pivot
-        return fused(self.readings, self.pivot.steps, [self.pivot.name])
-
-    def grouped(self, layout: Layout, thrown: Sequence[Thrown]) -> tuple[Hand, list[_Group]]:
-        """The readings that share dice. For unthrown dice this is kept, as it holds no figure."""
-        if not thrown and id(layout) in self._groups:
-            return self._groups[id(layout)][1:]
-        hand, readings = layout.hand(thrown), [layout.readings[name] for name in self.readings]
-        groups = []
-        for places in _sharing_dice(readings, hand):
-            own = [readings[place] for place in places]
-            groups.append(_Group(places, own, as_total(own[0], hand) if len(own) == 1 else None))
-        if not thrown and len(self._groups) < _LAYOUTS_KEPT:
-            self._groups[id(layout)] = layout, hand, groups
-        return hand, groups
-
-    def cuts(self, reading: str, of_every_fact: bool = False) -> Cuts:
-        if (reading, of_every_fact) not in self._cuts:
-            steps = self._all_steps if of_every_fact else self._steps
-            # A fact that rests on readings which aren't made can't be looked at.
-            missing = set(self.system.readings) - set(self.readings)
-            for name, expression in steps:
-                missing |= {name} if expression.reads & missing else set()
-            steps = [step for step in steps if step[0] not in missing]
-            self._cuts[reading, of_every_fact] = Cuts(reading, self.readings, steps, self.wanted)
-        return self._cuts[reading, of_every_fact]
-
-    def despite(self, setting: str) -> Any:
-        """From the readings to all that the facts take from them, whatever this setting is."""
-        if (self, setting) not in self.system.plans:
-            moved, read = {setting}, set(self._ends)
-            for name, expression in [*self.system.lets, *self._told]:
-                if expression.reads & moved:
-                    moved.add(name)
-                    read |= expression.reads
-            steady = [step for step in self._told if step[0] not in moved]
-            names = [n for n in (*self.readings, *[name for name, _ in steady]) if n in read]
-            self.system.plans[self, setting] = fused(self.readings, steady, names)
-        return self.system.plans[self, setting]
-
-    def cuts_of_setting(self, name: str) -> Cuts:
-        """Its rows are the setting's value, and then the readings."""
-        if (name, False) not in self._cuts:
-            steps = [*self.system.lets, *self._steps]
-            self._cuts[name, False] = Cuts(name, (name, *self.readings), steps, self.wanted)
-        return self._cuts[name, False]
-
-
-class Tabulated:
-    """The pools that one calculation has met, each worked out once."""
-
-    def __init__(self, depth: int, budget: Budget) -> None:
-        self.depth, self.budget = depth, budget
-        self._totals: dict[tuple[Pool, tuple[Thrown, ...]], Totals] = {}
-
-    def totals(self, pool: Pool, thrown: Sequence[Thrown]) -> Totals:
-        key = pool, tuple(thrown)
-        found = self._totals.get(key)
-        if found is None:
-            found = self._totals[key] = totals_of(pool, thrown, self.budget)
-        return found
 
 
 class Outcomes:
@@ -158,13 +29,13 @@ class Outcomes:
         """The readings that are one total, each by its place."""
         self.counted_again: tuple[int, Reading] | None = None
         self.others: Rows = [((0,) * len(plan.readings), 1)]
-        for places, readings, total in groups:
+        for places, readings, totals in groups:
             first = readings[0]
-            if total:
-                if total[0].dice:
-                    self.totals.append((places[0], known.totals(*total)))
-                elif total[0].constant:
-                    self._combine(places, {(total[0].constant,): 1})
+            if totals:
+                if totals.least != totals.most:
+                    self.totals.append((places[0], totals))
+                elif totals.least:
+                    self._combine(places, {(totals.least,): 1})
             elif len(places) == 1 and not self.counted_again and self._counts_aces(first):
                 self.counted_again = places[0], first
             else:
@@ -187,23 +58,6 @@ class Outcomes:
     def is_endless(self) -> bool:
         return bool(self.totals and self.totals[0][1].end)
 
-    def slope(self, values: Values) -> int:
-        """How far the pivot moves with each point of the one total that varies. Else 0."""
-        plan = self.plan
-        if not (plan.pivot and len(self.totals) == len(self.others) == 1) or self.counted_again:
-            return 0
-        place, row = self.totals[0][0], self.others[0][0]
-        cuts = plan.cuts(plan.readings[place])
-        if not cuts.is_linear(plan.pivot.name) or (self.is_endless and not cuts.suffice):
-            return 0
-        try:
-            (low,), (high,) = [plan.pivot_at(values, _with(row, (place,), (n,))) for n in (0, 1)]
-        except TeamrollError:
-            # A condition may keep the facts from ever needing what failed.
-            return 0
-        slope: int = high - low if type(low) is int else 0
-        return slope
-
     def rows(
         self, values: Values, each_value: bool = False, variants: Sequence[Values] | None = ()
     ) -> Rows:
@@ -219,7 +73,7 @@ class Outcomes:
         (place, main), *later = self.totals
         for at, totals in later:
             reach = self._reach(values, at, totals, others) if totals.end else ()
-            each = totals.each(reach, self.known.depth)
+            each = totals.each(reach, self.known)
             self.known.budget.tabulate(len(others) * len(each))
             others = [(_with(row, (at,), (n,)), w * ways) for row, w in others for n, ways in each]
         cuts, found = self.plan.cuts(self.plan.readings[place]), []
@@ -229,10 +83,10 @@ class Outcomes:
                 more, all_there = cuts.at(other, row, main.least, main.most)
                 marks, complete = sorted({*marks, *more}), complete and all_there
             if complete and variants is not None and (not each_value or (main.end and marks)):
-                runs = main.runs(marks)
+                runs = main.runs(marks, self.known)
             else:
                 reach = self._reach(values, place, main, [(row, 1)]) if main.end else ()
-                runs = main.each(reach, self.known.depth)
+                runs = main.each(reach, self.known)
             self.known.budget.tabulate(4 + len(runs) + len(marks) // 4)
             before, after = row[:place], row[place + 1 :]
             found.append([((*before, n, *after), weight * ways) for n, ways in runs])
@@ -266,17 +120,6 @@ class Outcomes:
             for row, weight in others
             for count, ways in weights.items()
         ]
-
-
-def _sharing_dice(readings: Sequence[Reading], hand: Hand) -> list[list[int]]:
-    groups: list[tuple[set[int], list[int]]] = []
-    for place, reading in enumerate(readings):
-        pools, places = {pool for pool in reading.pools if hand.thrown[pool]}, [place]
-        for group in [each for each in groups if each[0] & pools]:
-            groups.remove(group)
-            pools, places = pools | group[0], [*group[1], *places]
-        groups.append((pools, places))
-    return [places for _, places in groups]
 
 
 def _with(row: Row, places: Sequence[int], values: Sequence[Any]) -> Row:

@@ -10,10 +10,12 @@ from teamroll.dice.die import Thrown
 from teamroll.dice.distribution import bound, open_end
 from teamroll.dice.pools import Pool, added, unthrown
 from teamroll.dice.readings import read
+from teamroll.dice.totals import Tabulated, totals_of
 from teamroll.engine.exact.backward import Tally, Tree
 from teamroll.engine.exact.compile import RollPlan, State
+from teamroll.engine.exact.facts import FactPlan, Row
 from teamroll.engine.exact.hands import Alike, CountedHands, are_counted, hands
-from teamroll.engine.exact.outcomes import FactPlan, Outcomes, Row, Rows, Tabulated
+from teamroll.engine.exact.outcomes import Outcomes, Rows
 from teamroll.engine.exact.rolls import RollTables
 from teamroll.engine.exact.tables import DECIDED, NO_REPORTS, Decided, ReportKey, Table
 from teamroll.engine.narration import TEAM
@@ -202,7 +204,7 @@ class _Builder:
         else:
             thrown = unthrown(pool) if pool else roll.cast(standing)
         if pool:
-            amounts = self.tables.known.totals(pool, thrown).each((), self.tables.known.depth)
+            amounts = totals_of(pool, tuple(thrown)).each((), self.tables.known)
             return self.tree.chance(
                 [(self._node(roll.add(standing, n), at), w) for n, w in amounts]
             )

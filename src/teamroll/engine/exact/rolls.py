@@ -1,8 +1,11 @@
 """The table of one roll: its live facts, given whatever has been typed."""
 
-from teamroll.engine.exact.compile import RollPlan, State
-from teamroll.engine.exact.outcomes import Outcomes, Tabulated
-from teamroll.engine.exact.shifts import Shifts
+from collections.abc import Callable
+
+from teamroll.dice.totals import Tabulated
+from teamroll.engine.exact.compile import Added, RollPlan, State
+from teamroll.engine.exact.outcomes import Outcomes
+from teamroll.engine.exact.shifts import Shifts, mixed
 from teamroll.engine.exact.tables import NO_REPORTS, Table
 from teamroll.engine.scene import Typed
 from teamroll.engine.typed import TypedDice
@@ -18,32 +21,32 @@ class RollTables:
     A row holds the roll's live facts, then whichever of `announced` and `USED` are live.
     """
 
+    __slots__ = ("_outcomes", "_shifted", "_shifts", "_tables", "known", "roll", "typed")
+
     def __init__(self, roll: RollPlan, known: Tabulated, typed: TypedDice) -> None:
-        self.roll, self.known, self.typed, self.system = roll, known, typed, roll.stage.system
-        self.plan, self._split = roll.fact_plan, roll.split
+        self.roll, self.known, self.typed = roll, known, typed
         self._tables: dict[object, Table] = {}
+        self._shifted: dict[object, Table] = {}
         self._outcomes: dict[State, Outcomes] = {}
-        self._shifts: dict[State, Shifts | None] = {}
+        self._shifts: dict[object, Shifts] = {}
 
     def table(self, values: Values) -> Table:
-        offset, steady = self._split(values)
-        if offset is None or values[self.roll.typed_name]:
+        roll = self.roll
+        if not roll.shifted or values[roll.typed_name]:
             return self._unshifted(values)
-        shifts = self._shifts.get(steady)
+        key = offset, steady = roll.split(values)
+        table = self._shifted.get(key)
+        if table:
+            return table
+        dice = offset is not None and roll.shifted.roll(steady)
+        if offset is None or not dice:
+            return self._unshifted(values)
+        shifts = self._shifts.get(reading := (dice.facts, dice.fixed))
         if shifts is None:
-            if steady not in self._shifts:
-                shifts = self._shifts[steady] = self._first_of_shifts(values, offset)
-            if shifts is None:
-                return self._unshifted(values)
-        return shifts.tables.get(offset) or shifts.table(offset) or self._unshifted(values)
-
-    def _first_of_shifts(self, values: Values, offset: int) -> Shifts | None:
-        _, own, key = self._prepared(values)
-        outcomes = self._outcomes_of(key, values)
-        if abs(slope := outcomes.slope(own)) != 1:
-            return None
-        used = values[self.roll.used] if self.roll.used else None
-        return Shifts(outcomes, own, offset, slope, self._last(False, used))
+            shifts = self._shifts[reading] = Shifts(dice)
+        weights = shifts.weights(dice, offset, self.known)
+        table = self._shifted[key] = _untyped(roll, weights, values)
+        return table
 
     def _unshifted(self, values: Values) -> Table:
         settings, own, key = self._prepared(values)
@@ -54,10 +57,12 @@ class RollTables:
         table = self._tables.get(whole_key := (settings, typed, used) if typed else (key, used))
         if table is None:
             if typed:
-                attempt = Attempt(self.system, own, self._layout(key, values))
+                attempt = Attempt(self.roll.stage.system, own, self._layout(key, values))
                 table = self._typed(attempt, typed, used)
             else:
-                table = self._weighed(self._outcomes_of(key, values), own, self._last(False, used))
+                table = self._weighed(
+                    self._outcomes_of(key, values), own, self.roll.last(False, used)
+                )
             self._tables[whole_key] = table
         return table
 
@@ -66,31 +71,30 @@ class RollTables:
         settings = self.roll.settings(values)
         own: Values = {}
         try:
-            self.system.check(settings, self.roll.stage.where)
-            return settings, own, self.plan.prepare(own, settings)
+            self.roll.stage.system.check(settings, self.roll.stage.where)
+            return settings, own, self.roll.fact_plan.prepare(own, settings)
         except TeamrollError as error:
             raise error.within(values["name"]) from None
 
     def _layout(self, key: State, values: Values) -> Layout:
         try:
-            return self.system.layout_for(key[: len(self.system.layout_reads)])
+            return self.roll.stage.system.layout_for(
+                key[: len(self.roll.stage.system.layout_reads)]
+            )
         except TeamrollError as error:
             raise error.within(values["name"]) from None
 
     def _outcomes_of(self, key: State, values: Values) -> Outcomes:
-        outcomes = self._outcomes.get(dice := key[: len(self.system.layout_reads)])
+        outcomes = self._outcomes.get(dice := key[: len(self.roll.stage.system.layout_reads)])
         if outcomes is None:
             layout = self._layout(key, values)
-            outcomes = self._outcomes[dice] = Outcomes(self.plan, layout, (), self.known)
+            outcomes = self._outcomes[dice] = Outcomes(self.roll.fact_plan, layout, (), self.known)
         return outcomes
-
-    def _last(self, announced: bool, used: State | None) -> State:
-        return (announced,) * self.roll.tells_announced + (used,) * self.roll.tells_used
 
     def _weighed(self, outcomes: Outcomes, own: Values, last: State) -> Table:
         weights: dict[State, int] = {}
-        tell, whole, rows = self.plan.tell, 0, outcomes.rows(own)
-        self.known.budget.tabulate(6 + len(rows) * self.plan.steps_per_row)
+        tell, whole, rows = self.roll.fact_plan.tell, 0, outcomes.rows(own)
+        self.known.budget.tabulate(6 + len(rows) * self.roll.fact_plan.steps_per_row)
         for readings, ways in rows:
             row = tell(own, readings) + last
             weights[row] = weights.get(row, 0) + ways
@@ -103,7 +107,37 @@ class RollTables:
         if used:
             used = (*used[: typed.slot], throw.read_to, *used[typed.slot + 1 :])
         if throw.facts is None:
-            outcomes = Outcomes(self.plan, attempt.layout, throw.thrown, self.known)
-            return self._weighed(outcomes, attempt.values, self._last(False, used))
+            outcomes = Outcomes(self.roll.fact_plan, attempt.layout, throw.thrown, self.known)
+            return self._weighed(outcomes, attempt.values, self.roll.last(False, used))
         row = tuple([throw.facts[name] for name in self.roll.facts])
-        return Table({row + self._last(throw.facts[ANNOUNCED], used): 1}, 1, NO_REPORTS)
+        return Table({row + self.roll.last(throw.facts[ANNOUNCED], used): 1}, 1, NO_REPORTS)
+
+
+def after_sum(
+    roll: RollPlan, added: Added, values: Values, known: Tabulated
+) -> Callable[[Table], Table | None] | None:
+    """For a roll that adds the sum before it: from the sum's table to the roll's, all at once."""
+    offset, steady = roll.split(values | {added.name: 0})
+    if offset is None or values[roll.typed_name] or not roll.shifted:
+        return None
+    dice = roll.shifted.roll(steady)
+    if not dice or dice.moving is None:
+        return None
+    first, step = dice.way * (dice.start + offset), dice.way * added.times
+
+    def table(sums: Table) -> Table | None:
+        shifts = {first + step * n: ways for (n,), ways in sums.weights.items() if type(n) is int}
+        if sums.game or len(shifts) < len(sums.weights):
+            return None
+        rolled = _untyped(roll, mixed(dice, shifts, known), values)
+        rolled.reports = sums.reports
+        return rolled
+
+    return table
+
+
+def _untyped(roll: RollPlan, facts: dict[State, int], values: Values) -> Table:
+    if roll.tells_announced or roll.tells_used:
+        last = roll.last(False, values[roll.used] if roll.used else None)
+        facts = {row + last: ways for row, ways in facts.items()}
+    return Table(facts, sum(facts.values()), NO_REPORTS)

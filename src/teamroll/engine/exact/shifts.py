@@ -1,85 +1,88 @@
-"""Rolls that differ only by a shift of their total, as two skills against one difficulty do.
+"""The weights of rolls that differ only by a shift: one at a time, or many mixed."""
 
-Where the facts see the dice only through one value, such as the margin, a point more of skill is a
-point more on the dice. So the cuts are found once, and so are the facts between them.
-"""
-
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from math import inf
 
-from teamroll.dice.totals import Rows, Totals
-from teamroll.engine.exact.outcomes import Outcomes, Row
-from teamroll.engine.exact.tables import NO_REPORTS, Table
-from teamroll.rules.expressions import Values
+from teamroll.dice.budget import product_cost
+from teamroll.dice.totals import Cumulative, Tabulated
+from teamroll.dice.weights import Weights
+from teamroll.engine.exact.facts import Row
+from teamroll.engine.exact.shift_plans import ShiftedRoll
 
 
 class Shifts:
-    """One roll of one total, with its table at each offset of the pivot."""
+    """Rolls that are read alike, whatever their dice. The facts at each place are found once."""
 
-    def __init__(
-        self, outcomes: Outcomes, values: Values, offset: int, way: int, last: Row
-    ) -> None:
-        """The pivot goes this `way` as the total grows. `last` follows the facts in each row."""
-        plan, (self._place, totals) = outcomes.plan, outcomes.totals[0]
-        self._totals: Totals = totals
-        self._plan, self._cuts = plan, plan.cuts(plan.readings[self._place])
-        self._values, self._row, self._last = values, [*outcomes.others[0][0]], last
-        self._origin, self._way = offset, way
-        self._least = -inf if totals.least is None else totals.least
-        self._most = inf if totals.most is None else totals.most
-        self._marks: list[int] = []
-        self._low, self._high = inf, -inf
-        """The totals between which `_marks` are all the cuts."""
-        self._facts: dict[int, Row] = {}
-        self._certain: dict[int, Table] = {}
-        self.tables: dict[int, Table] = {}
+    __slots__ = ("_cuts", "_facts", "_high", "_low", "_values")
 
-    def table(self, offset: int) -> Table | None:
-        """None if the total is endless, and some fact changes all along it."""
-        shift = (offset - self._origin) * self._way
-        low, high = self._least + shift, self._most + shift
-        if (low < self._low or high > self._high) and not self._find_cuts(shift):
-            if self._totals.end:
-                return None
-            self.tables[offset] = self._weighed(self._totals.each((), 0), shift)
-            return self.tables[offset]
-        marks = self._marks
-        first, end = bisect_right(marks, low), bisect_right(marks, high)
-        table = self._certain.get(first) if first == end else None
-        if table is None:
-            cuts = [mark - shift for mark in marks[first:end]]
-            table = self._weighed(self._totals.runs(cuts), shift)
-            if first == end:
-                self._certain[first] = table
-        self.tables[offset] = table
-        return table
+    def __init__(self, roll: ShiftedRoll) -> None:
+        self._values = dict(zip(roll.facts.fixed, roll.fixed, strict=True))
+        self._facts: dict[object, Row] = {}
+        self._cuts = roll.moving
+        self._low, self._high = (inf, -inf) if roll.moving is None else (-inf, inf)
+        """The positions between which `_cuts` are all that there are."""
 
-    def _weighed(self, runs: Rows, shift: int) -> Table:
-        known = self._facts
-        self._totals.budget.tabulate(10 + len(runs) * (1 + self._plan.steps_per_row))
+    def weights(self, roll: ShiftedRoll, offset: int, known: Tabulated) -> dict[Row, int]:
+        """Those of the facts, with `offset` added to the pivot."""
+        totals, way, start, facts, _, _, staying, steps = roll
+        shift, (least, most) = way * (start + offset), totals.ends
+        low, high = least + shift, most + shift
+        if (low < self._low or high > self._high) and facts.moving.suffice:
+            self._find_cuts(roll, int(low), int(high))
+        if (moving := self._cuts) is None:
+            runs = totals.each((), known)
+        else:
+            near = moving[bisect_right(moving, low) : bisect_right(moving, high)]
+            cuts = [cut - shift for cut in near] if shift else near
+            runs = totals.runs(sorted([*cuts, *staying]) if staying else cuts, known)
+        known.budget.tabulate(10 + steps + len(runs) * facts.steps_per_row)
+        told = self._facts
         weights: dict[Row, int] = {}
         for total, ways in runs:
-            facts = known.get(total + shift) or self._tell(total + shift)
-            weights[facts] = weights[facts] + ways if facts in weights else ways
-        return Table(weights, sum(weights.values()), NO_REPORTS)
+            place = (total + shift, bisect_right(staying, total)) if staying else total + shift
+            row = told.get(place)
+            if row is None:
+                row = told[place] = facts.tell(self._values, (total + shift, total))
+            weights[row] = weights[row] + ways if row in weights else ways
+        return weights
 
-    def _tell(self, total: int) -> Row:
-        self._row[self._place] = total
-        facts = self._facts[total] = self._plan.tell(self._values, self._row) + self._last
-        return facts
+    def _find_cuts(self, roll: ShiftedRoll, low: int, high: int) -> None:
+        """Cuts that repeat for ever are found near these positions, with room for the next."""
+        low, high = 2 * low - high, 2 * high - low
+        cuts, complete = roll.facts.moving.at(self._values, (0, 0), low, high)
+        self._cuts, self._low, self._high = cuts if complete else None, low, high
 
-    def _find_cuts(self, shift: int) -> bool:
-        """Cuts that repeat for ever are found near this shift, with room for the next ones."""
-        if not self._cuts.suffice:
-            return False
-        least, most = self._totals.least, self._totals.most
-        if least is None or most is None or not self._cuts.repeat:
-            least = most = None
-        else:
-            least, most = 2 * least - most + shift, 2 * most - least + shift
-        marks, complete = self._cuts.at(self._values, self._row, least, most)
-        self._totals.budget.tabulate(len(marks) // 4)
-        if complete:
-            self._marks, self._certain = marks, {}
-            self._low, self._high = (-inf, inf) if least is None or most is None else (least, most)
-        return complete
+
+def mixed(roll: ShiftedRoll, shifts: Weights, known: Tabulated) -> dict[Row, int]:
+    """The weights of the facts, where the shift is itself random. The roll has `moving` cuts."""
+    totals, _, _, facts, fixed, moving, staying, steps = roll
+    assert moving is not None
+    known.budget.tabulate(10 + steps + len(shifts) * (2 + len(moving)) // 4)
+    table = Cumulative(shifts)
+    rising, below = table.values, table.below
+    cuts = {cut - shift for cut in moving for shift in rising}
+    runs = totals.runs(sorted(cuts.union(staying)), known)
+    products = len(runs) * (1 + len(moving))
+    known.budget.tabulate(products * facts.steps_per_row // 2)
+    known.budget.put_off(*product_cost(products, below[-1].bit_length(), runs[0][1].bit_length()))
+    # Between two cuts of each kind, the first position and total to be met stand for all.
+    firsts: dict[tuple[float, int], tuple[int, int]] = {}
+    between: dict[tuple[float, int], int] = {}
+    ends = [*moving, inf]
+    for total, ways in runs:
+        start, band = 0, bisect_right(staying, total)
+        for end in ends:
+            stop = bisect_left(rising, end - total)
+            if stop > start:
+                weight = ways * (below[stop] - below[start])
+                if (place := (end, band)) in between:
+                    between[place] += weight
+                else:
+                    between[place], firsts[place] = weight, (total + rising[start], total)
+                start = stop
+    values = dict(zip(facts.fixed, fixed, strict=True))
+    weights: dict[Row, int] = {}
+    for place, weight in between.items():
+        row = facts.tell(values, firsts[place])
+        weights[row] = weights.get(row, 0) + weight
+    return weights

@@ -1,0 +1,110 @@
+"""Finding the rolls that differ only by a shift, as two skills against one difficulty do.
+
+Such a roll has one total. Skill and help are added to it, which gives its position. The facts
+change at some positions, which move with the shift, and at some totals, which stay.
+"""
+
+import ast
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from teamroll.dice.budget import Budget, Meter
+from teamroll.dice.totals import Totals
+from teamroll.engine.exact.facts import FactPlan
+from teamroll.errors import TeamrollError
+from teamroll.rules.cuts import Cuts, reads_of
+from teamroll.rules.expressions import Values, expression_of, fused
+from teamroll.rules.pivots import Pivot
+
+_POSITION = "@position"
+
+
+class ShiftedFacts:
+    """The facts, from a position and a total. The pivot goes this `way` as the position grows."""
+
+    def __init__(self, plan: FactPlan, pivot: Pivot, reading: str, way: int) -> None:
+        position: ast.expr = ast.Name(_POSITION)
+        signed = position if way > 0 else ast.UnaryOp(ast.USub(), position)
+        steps = [(pivot.name, expression_of(signed, "", ())), *pivot.after]
+        given = (_POSITION, reading)
+        self.tell = fused(given, steps, plan.wanted)
+        self.steps_per_row = 1 + plan.steps_per_row
+        self.fixed = sorted(reads_of(steps).difference(given, [name for name, _ in steps]))
+        """The names that they read, and no die changes."""
+        self.moving, self.staying = (Cuts(name, given, steps, plan.wanted) for name in given)
+        self.are_apart = reading not in self.moving.reads and _POSITION not in self.staying.reads
+        """Whether each kind of cut can be found without the other."""
+
+
+class ShiftedRoll(NamedTuple):
+    """Some dice, and how they are read. It holds no chance, so it is kept."""
+
+    totals: Totals
+    way: int
+    start: int
+    """The pivot at a total of 0, with nothing added."""
+    facts: ShiftedFacts
+    fixed: tuple[Any, ...]
+    moving: list[int] | None
+    """The positions at which the facts change. None if there is no end to those."""
+    staying: tuple[int, ...]
+    steps: int
+    """What it took to find. That is charged at each use, so no answer hangs on what came before."""
+
+
+class ShiftPlan:
+    def __init__(self, plan: FactPlan, pivot: Pivot) -> None:
+        self.plan, self.pivot = plan, pivot
+        self.roll = lru_cache(maxsize=256)(self._roll)
+        """From the settings that don't add to the pivot. None unless the others only shift it."""
+        self._facts = cache(lambda reading, way: ShiftedFacts(plan, pivot, reading, way))
+
+    @staticmethod
+    def of(plan: FactPlan) -> "ShiftPlan | None":
+        if plan not in plan.system.plans:
+            plan.system.plans[plan] = plan.pivot and ShiftPlan(plan, plan.pivot)
+        found: ShiftPlan | None = plan.system.plans[plan]
+        return found
+
+    def _roll(self, steady: tuple[Any, ...]) -> ShiftedRoll | None:
+        budget = Budget()
+        try:
+            with Meter(budget.tabulate):
+                return self._found(self.pivot.with_nothing_added(steady), budget)
+        except TeamrollError:
+            # If the true settings meet this fault too, it is reported with them.
+            return None
+
+    def _found(self, settings: list[Any], budget: Budget) -> ShiftedRoll | None:
+        plan, system, values = self.plan, self.plan.system, Values()
+        system.check(settings, ())
+        layout = system.layout_for(plan.prepare(values, settings)[: len(system.layout_reads)])
+        varying = []
+        for places, _, totals in plan.grouped(layout, ())[1]:
+            if totals is None:
+                return None
+            values[plan.readings[places[0]]] = totals.least
+            if totals.least != totals.most:
+                varying.append((plan.readings[places[0]], totals))
+        if len(varying) != 1 or not plan.cuts(varying[0][0]).is_linear(self.pivot.name):
+            return None
+        ((reading, totals),) = varying
+        (start,), (one,) = (self._pivot_at(values | {reading: total}, ()) for total in (0, 1))
+        if type(start) is not int or abs(way := one - start) != 1:
+            return None
+        facts = self._facts(reading, way)
+        if not facts.are_apart:
+            return None
+        staying, all_stay = facts.staying.at(values, (0, 0), None, None)
+        moving, all_move = facts.moving.at(values, (0, 0), None, None)
+        if not all_stay or (totals.end and not all_move):
+            return None
+        fixed = tuple([values[name] for name in facts.fixed])
+        cuts = moving if all_move else None
+        steps = budget.table_steps
+        return ShiftedRoll(totals, way, start, facts, fixed, cuts, tuple(staying), steps)
+
+    @cached_property
+    def _pivot_at(self) -> Callable[[Values, Any], tuple[Any, ...]]:
+        return fused((), self.pivot.steps, [self.pivot.name])
