@@ -3,8 +3,7 @@
 A message names no flag, command or file syntax: each front end adds its own hint, by the `code`.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Self
 
 Place = tuple[str, ...]
@@ -71,14 +70,20 @@ class BudgetError(LimitError):
         return f"{self.message} To sample instead, use estimate() or dice_estimate()."
 
 
-@contextmanager
-def located(*where: str) -> Iterator[None]:
-    """Name the enclosing places in any error that passes through."""
-    try:
-        yield
-    except TeamrollError as error:
-        error.within(*where)
-        raise
+class located:
+    """Within this, any error that passes through is given the enclosing places."""
+
+    __slots__ = ("_where",)
+
+    def __init__(self, *where: str) -> None:
+        self._where = where
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if isinstance(error, TeamrollError):
+            error.within(*self._where)
 
 
 def quoted(value: object) -> str:

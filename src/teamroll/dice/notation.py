@@ -1,6 +1,7 @@
 """Dice notation: the part on which the popular tools agree."""
 
 import re
+from functools import lru_cache
 
 from teamroll import limits
 from teamroll.dice.die import FUDGE, Die
@@ -8,7 +9,6 @@ from teamroll.dice.pools import Pool, SeparateDice, Term
 from teamroll.errors import DiceError, LimitError
 from teamroll.spelling import PLAIN_SIGNS
 
-_COMMON_DICE = {f"d{sides}": Die(sides) for sides in (4, 6, 8, 10, 12, 20)}
 _TERM = re.compile(
     r"(?P<count>\d*)d(?P<sides>\d+|%|f)(?P<aces>!)?"
     r"(?:(?P<pick>[kd][hl])(?P<picked>\d*))?(?P<aces_last>!)?|(?P<number>\d+)",
@@ -106,16 +106,13 @@ def _group(text: str, start: int, sign: int, depth: int) -> tuple[Term, int]:
     return _keeping(sign, tuple(parts), pick), pick.end() if pick else at + 1
 
 
+@lru_cache(maxsize=256)
 def parse_separate(source: str) -> SeparateDice:
     """Read `d8,d6`, `d8 & d6` or `2d6,d8` as a list of plain dice."""
     text = _plain(source)
     dice: list[Die] = []
     at = 0
     for piece in text.replace("&", ",").split(","):
-        if piece in _COMMON_DICE:
-            dice.append(_COMMON_DICE[piece])
-            at += len(piece) + 1
-            continue
         match = _TERM.fullmatch(
             text, at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())
         )

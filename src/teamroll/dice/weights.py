@@ -19,13 +19,13 @@ _SMALL_BYTES = 6_000
 
 def add_up(parts: Sequence[tuple[Weights, int]], budget: Budget, cap: int | None = None) -> Weights:
     """The sum of independent parts, each taken some times. Sums past `cap` count as `cap`."""
-    parts = [part for part in parts if part[1]]
-    ends = [(min(weights), max(weights)) for weights, _ in parts]
-    low = span = stride = bits = 0
-    for (weights, times), (least, most) in zip(parts, ends, strict=True):
+    low = span = stride = bits = rows = 0
+    for weights, times in parts:
+        least = min(weights)
         low += least * times
-        span += (most - least) * times
+        span += (max(weights) - least) * times
         bits += (sum(weights.values()) - 1).bit_length() * times
+        rows += len(weights)
         if stride != 1:
             stride = gcd(stride, *[value - least for value in weights])
     if cap is not None and cap <= low:
@@ -36,21 +36,19 @@ def add_up(parts: Sequence[tuple[Weights, int]], budget: Budget, cap: int | None
     cut = cap is not None and cap < low + span
     if cap is not None and cut:
         length = -((low - cap) // stride)
-    if not cut and length > 16 and _ways(parts, length) * 16 < length:
+    if not cut and length > 16 + 4 * rows and _ways(parts, length) * 16 < length:
         return _add_sparse(parts, bits, budget)
 
     size = length * (bits // 8 + 8)
-    budget.tabulate(length + sum(len(weights) for weights, _ in parts) // 4)
+    budget.tabulate(length + rows // 4)
     budget.put_off(size * (len(parts).bit_length() + 1) // 180, size)
     sums = range(low, low + length * stride, stride)
     if budget.only_counts:
         return stand_in([*sums, cap] if cap is not None and cut else sums, bits)
-    rows = []
-    for (weights, times), (least, most) in zip(parts, ends, strict=True):
-        values = range(least, most + 1, stride)[:length]
-        rows.append(([*map(weights.get, values, repeat(0))], times))
-    full_size = (span // stride + 1) * (bits // 8 + 8)
-    product = _product(rows, bits + 1) if full_size < _SMALL_BYTES else _long_product(rows, length)
+    if (span // stride + 1) * (bits // 8 + 8) < _SMALL_BYTES:
+        product = _product(parts, stride, bits + 1)
+    else:
+        product = _long_product(parts, stride, length)
     total = dict(compress(zip(sums, product, strict=False), product))
     if cap is not None and cut:
         whole = prod([sum(weights.values()) ** times for weights, times in parts])
@@ -58,23 +56,24 @@ def add_up(parts: Sequence[tuple[Weights, int]], budget: Budget, cap: int | None
     return total
 
 
-def _product(rows: list[tuple[list[int], int]], bits: int) -> list[int]:
+def _product(parts: Sequence[tuple[Weights, int]], stride: int, bits: int) -> list[int]:
     """Short polynomials multiply as integers, with `bits` for each coefficient."""
     product = 1
-    for row, times in rows:
-        packed = 0
-        for weight in reversed(row):
-            packed = packed << bits | weight
+    for weights, times in parts:
+        least, packed = min(weights), 0
+        for value, weight in weights.items():
+            packed |= weight << (value - least) // stride * bits
         product *= packed**times
     mask = (1 << bits) - 1
     return [product >> shift & mask for shift in range(0, product.bit_length(), bits)]
 
 
-def _long_product(rows: list[tuple[list[int], int]], length: int) -> list[int]:
+def _long_product(parts: Sequence[tuple[Weights, int]], stride: int, length: int) -> list[int]:
     """Rows that are taken equally often are multiplied first, and raised to that power once."""
     by_times: dict[int, list[fmpz_poly]] = {}
-    for row, times in rows:
-        by_times.setdefault(times, []).append(fmpz_poly(row))
+    for weights, times in parts:
+        values = range(min(weights), max(weights) + 1, stride)[:length]
+        by_times.setdefault(times, []).append(fmpz_poly([*map(weights.get, values, repeat(0))]))
     powers = []
     for times, factors in by_times.items():
         base = _in_pairs(factors, length)

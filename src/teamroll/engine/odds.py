@@ -21,7 +21,7 @@ from teamroll.engine.results import Effect, Step
 from teamroll.engine.scene import Scene
 from teamroll.engine.team import Team
 from teamroll.engine.variations import going_alone, removable_helpers
-from teamroll.engine.walk import Walk
+from teamroll.engine.walk import Walk, ready_team
 from teamroll.errors import LimitError, SceneError, located
 from teamroll.rules.perks import SPENT
 from teamroll.rules.records import ACTOR
@@ -87,21 +87,26 @@ class Odds:
         self.may_stay_out: bool = scene.rule.lab.form == "aid"
         """False in group checks and chains, where a `worth` is no choice that the team has."""
         self._scene, self._alone_scene = scene, alone
-        setup = Walk(scene, narrates=False).set_up()
-        self._team, self._setup_work = setup.team, setup.work
+        self._team, self._setup_work = ready_team(scene)
         self._tabulator = Tabulator(Budget())
-        details = None
-        is_encounter = bool(scene.rule.rounds and scene.rule.has_decisions)
-        is_small = len(scene.members) <= _SMALL_TEAM and not scene.rule.has_decisions
-        if in_full and (is_encounter or is_small):
-            # Side effects add little to an encounter. Elsewhere, the chance alone may still fit.
-            with suppress(SceneError) if is_encounter else suppress(SceneError, LimitError):
-                details = self._reporter.verdicts(self._team, outcomes=True)
-                self._tabulator = self._reporter
-            self.__dict__["_details"] = details
+        details = self._in_one_pass() if in_full else None
         self.success: Fraction = chance_of_success(details or self._tabulator.verdicts(self._team))
-        if complaint := self._tabulator.typed.complaint(self._team):
+        if scene.typed and (complaint := self._tabulator.typed.complaint(self._team)):
             raise complaint
+
+    def _in_one_pass(self) -> Table | None:
+        """The verdicts with the side effects, where that is cheaper than two passes."""
+        rule = self._scene.rule
+        is_encounter = bool(rule.rounds and rule.has_decisions)
+        if not is_encounter and (rule.has_decisions or len(self._scene.members) > _SMALL_TEAM):
+            return None
+        details = None
+        # Side effects add little to an encounter. Elsewhere, the chance alone may still fit.
+        with suppress(SceneError) if is_encounter else suppress(SceneError, LimitError):
+            details = self._reporter.verdicts(self._team, outcomes=True)
+            self._tabulator = self._reporter
+        self.__dict__["_details"] = details
+        return details
 
     def __repr__(self) -> str:
         return f"<Odds {self.rule}: {float(self.success):.2%}>"

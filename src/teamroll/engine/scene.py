@@ -1,5 +1,6 @@
 """A scene, checked and ready: one attempt by a team."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -69,8 +70,12 @@ class Scene:
     written: dict[str, Any]
     """The scene as given, with its keys in their usual spelling."""
     origin: str
-    notes: tuple[str, ...] = ()
-    """How the input was read, where its author should know. They join the assumptions."""
+    find_notes: Callable[[], tuple[str, ...]]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How the input was read, where its author should know. They join the assumptions."""
+        return self.find_notes()
 
     def __repr__(self) -> str:
         return f"<Scene {self.rule.id}: {', '.join(m.name for m in self.members[:8])}>"

@@ -7,7 +7,7 @@ from teamroll.dice.budget import Meter, RollBudget
 from teamroll.engine.scene import Scene, Typed
 from teamroll.engine.unread import unread_keys
 from teamroll.errors import SceneError, listed
-from teamroll.rules.expressions import LEADER, Values, whole
+from teamroll.rules.expressions import LEADER, Expression, Values, whole
 from teamroll.rules.reader.contests import OPPONENTS, lost_tie
 from teamroll.rules.records import ACTOR, Record
 
@@ -18,24 +18,31 @@ class Team:
     def __init__(self, scene: Scene, only: Collection[int] | None = None) -> None:
         self.scene, self.only = scene, only
         self.shared = scene.rule.team_blanks | scene.values
-        self.members = [
-            member.values.copy()
-            for index, member in enumerate(scene.members)
-            if only is None or index in only
-        ]
+        self.members: list[Values] = []
         self.out: dict[int, str] = {}
-        foe = scene.rule.foe
-        known = self.shared | {LEADER: scene.members[0].values} if foe else {}
-        for values in self.members:
-            values["foe"] = bool(foe and foe.run(known | values))
-            if not scene.members[values[ACTOR]].qualified:
-                self.rule_out(values, "can't contribute, by the GM's ruling")
+        unqualified = []
+        for member in scene.members if only is None else [scene.members[i] for i in sorted(only)]:
+            self.members.append(values := member.values.copy())
+            if not member.qualified:
+                unqualified.append(values)
+        self.leader = self.members[0]
+        if scene.rule.foe:
+            self._find_foes(scene.rule.foe)
+        for values in unqualified:
+            self.rule_out(values, "can't contribute, by the GM's ruling")
         if self.members[0]["foe"]:
             raise SceneError(
                 "the first member leads, so can't work against the team. List another first.",
                 (self.members[0]["name"],),
             )
         self.assign_roles()
+
+    def _find_foes(self, is_foe: Expression) -> None:
+        is_own = is_foe.reads <= self.leader.keys()
+        known = None if is_own else self.shared | {LEADER: self.scene.members[0].values}
+        for member in self.members:
+            if is_foe.run(known | member if known else member):
+                member["foe"], member["helper"] = True, False
 
     @cached_property
     def by_actor(self) -> dict[int, Values]:
@@ -52,7 +59,7 @@ class Team:
     def rule_out(self, member: Values, because: str) -> None:
         if self.scene.rule.leader_by:
             others = (m for m in self.members if m is not member and m[ACTOR] not in self.out)
-            leads = all(other.get("foe") for other in others)
+            leads = all(other["foe"] for other in others)
         else:
             leads = member is self.members[0]
         if leads:
@@ -74,14 +81,14 @@ class Team:
     def assign_roles(self) -> None:
         if self.out:
             self.members = [each for each in self.members if each[ACTOR] not in self.out]
-        allies = [each for each in self.members if not each["foe"]]
-        self.leader = allies[-1 if self.scene.rule.last_leads else 0]
-        if (by := self.scene.rule.leader_by) and len(allies) > 1:
+        rule = self.scene.rule
+        allies = [each for each in self.members if not each["foe"]] if rule.foe else self.members
+        self.leader["leader"], self.leader["helper"] = False, True
+        self.leader = allies[-1 if rule.last_leads else 0]
+        if (by := rule.leader_by) and len(allies) > 1:
             known = self.shared | {LEADER: self.leader}
             self.leader = max(allies, key=lambda each: whole(by.run(known | each), ("leader",)))
-        for member in self.members:
-            member["leader"] = leads = member is self.leader
-            member["helper"] = not (leads or member["foe"])
+        self.leader["leader"], self.leader["helper"] = True, False
         self.shared["team_size"] = len(allies)
         self.shared["helpers"] = len(allies) - 1
 

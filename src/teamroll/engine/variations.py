@@ -6,7 +6,7 @@ from functools import partial
 
 from teamroll.engine.scene import Announced, Scene
 from teamroll.engine.team import Team
-from teamroll.engine.walk import Walk
+from teamroll.engine.walk import ready_team
 from teamroll.rules.records import ACTOR
 
 
@@ -54,4 +54,4 @@ def _without(scene: Scene, present: set[int], actor: int) -> Team:
 
 
 def _set_up(scene: Scene, only: Collection[int]) -> Team:
-    return Walk(scene, narrates=False, only=only).set_up().team
+    return ready_team(scene, only)[0]

@@ -308,6 +308,18 @@ class Walk:
         outer.update({each.name: values[each.name] for each in stage.gathers})
 
 
+def ready_team(scene: Scene, only: Collection[int] | None = None) -> tuple[Team, int]:
+    """The team with all settled that comes before the dice, and the steps that this took."""
+    if scene.rule.roster or scene.rule.setup:
+        walk = Walk(scene, narrates=False, only=only).set_up()
+        return walk.team, walk.work
+    budget = RollBudget()
+    with Meter(budget.spend):
+        team = Team(scene, only)
+        team.limit_helpers()
+    return team, budget.steps
+
+
 def _only_speaks(stage: Stage) -> bool:
     if type(stage) is Loop:
         return not stage.gathers and all(map(_only_speaks, stage.body))

@@ -10,7 +10,7 @@ from teamroll.engine.exact.forward import Tabulator, chance_of_success
 from teamroll.engine.exact.lanes import STEPS_PER_MEMORY
 from teamroll.engine.scene import Scene
 from teamroll.engine.team import Team
-from teamroll.engine.walk import Walk
+from teamroll.engine.walk import ready_team
 from teamroll.rules.model import Rule
 from teamroll.scenes.reader import build_scene
 
@@ -40,10 +40,10 @@ class Series:
         if self.work - self._remembered_from > STEPS_PER_MEMORY:
             self.tabulator.forget()
             self._remembered_from = self.work
-        walk = Walk(scene, narrates=False).set_up()
+        team, work = ready_team(scene)
         self.tabulator.renew_budget()
-        self.tabulator.work += _STEPS_PER_SCENE + 10 * len(scene.members) + walk.work
-        return walk.team
+        self.tabulator.work += _STEPS_PER_SCENE + 10 * len(scene.members) + work
+        return team
 
     def chance(self, team: Team) -> Fraction:
         typed = self.tabulator.typed

@@ -8,7 +8,7 @@ from teamroll.engine.advice import Advice, ranked
 from teamroll.engine.best_play import Weigher
 from teamroll.engine.results import OpenChoice
 from teamroll.engine.thumbs import rules_of_thumb
-from teamroll.engine.walk import Walk
+from teamroll.engine.walk import ready_team
 from teamroll.errors import LimitError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Adviser:
             return Advice(*about, options[0].success, question, options, score=play.score)
         if play.result:
             return Advice(*about, Fraction(play.result.success), None)
-        thumbs = rules_of_thumb(Walk(scene, narrates=False).set_up().team)
+        thumbs = rules_of_thumb(ready_team(scene)[0])
         return Advice(*about, self._chance(play, play.turn), None, (), thumbs, play.score)
 
     def _chances(self, play: "Play", question: OpenChoice, turn: int) -> list[Fraction]:

@@ -109,6 +109,9 @@ class Expression:
             return self.run
 
 
+Steps = Sequence[tuple[str, Expression] | Callable[[Values], None]]
+
+
 def compile_expression(
     source: str, where: Place, aliases: Mapping[str, str] | None = None
 ) -> Expression:
@@ -207,7 +210,7 @@ def summed_beside(
 
 def fused(
     gives: Sequence[str],
-    steps: Sequence[tuple[str, Expression] | Callable[[Values], None]],
+    steps: Steps,
     names: Sequence[str],
 ) -> Callable[[Values, Sequence[Any]], tuple[Any, ...]]:
     """A function that sets `gives` from a row, takes the steps, and returns `names`.
@@ -215,19 +218,44 @@ def fused(
     A step sets a name from an expression, or is called. If an expression fails, it is run again
     alone, so that it can explain itself.
     """
+    lines = ["def run(v, row):", f" {_listed(gives)} = row", *_step_lines(steps, " ")]
+    return _defined("\n".join([*lines, f" return {_listed(names)}"]), steps=steps)
 
-    def listed(names: Sequence[str]) -> str:
-        return "(" + "".join(f"v[{name!r}], " for name in names) + ")"
 
-    lines = ["def run(v, row):", f" {listed(gives)} = row"]
+def fused_for_each(
+    gives: Sequence[str], steps: Steps, names: Sequence[str], restored: Sequence[str]
+) -> Callable[[Values, dict[Any, int]], dict[Any, int]]:
+    """What `fused` gives, for each of some weighted rows. Rows that end alike are merged.
+
+    The values are left as they were. `restored` are those that a step may both read and set.
+    """
+    lines = [
+        "def run(values, rows):",
+        " v, merged = values.copy(), {}",
+        f" for {_listed(gives)}, weight in rows.items():",
+        *[f"  v[{name!r}] = values[{name!r}]" for name in restored],
+        *_step_lines(steps, "  "),
+        f"  end = {_listed(names)}",
+        "  merged[end] = merged[end] + weight if end in merged else weight",
+        " return merged",
+    ]
+    return _defined("\n".join(lines), steps=steps)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return "(" + "".join(f"v[{name!r}], " for name in names) + ")"
+
+
+def _step_lines(steps: Steps, indent: str) -> list[str]:
+    lines = []
     for index, step in enumerate(steps):
         if callable(step):
-            lines.append(f" steps[{index}](v)")
+            lines.append(f"steps[{index}](v)")
             continue
         alone = f"v[{step[0]!r}] = steps[{index}][1].run(v)"
-        inline = f" try: v[{step[0]!r}] = {step[1].code}\n except faults: {alone}"
-        lines.append(inline if step[1].code else f" {alone}")
-    return _defined("\n".join([*lines, f" return {listed(names)}"]), steps=steps)
+        inline = [f"try: v[{step[0]!r}] = {step[1].code}", f"except faults: {alone}"]
+        lines += inline if step[1].code else [alone]
+    return [indent + line for line in lines]
 
 
 def whole(value: Any, where: Place) -> int:

@@ -20,7 +20,7 @@ _FLAGS |= dict.fromkeys(("false", "no", "n", "off", "0"), False)
 
 
 def table(raw: Any) -> Mapping[Any, Any]:
-    if not isinstance(raw, dict | Mapping):
+    if not isinstance(raw, (dict, Mapping)):
         raise SceneError(f"expected a table of keys and values, not {quoted(raw)}.")
     return raw
 
@@ -151,7 +151,7 @@ def _list(raw: Any, key: Key) -> tuple[str, ...]:
 
 
 def _dice(raw: Any, key: Key) -> SeparateDice:
-    if isinstance(raw, list | tuple) and all(isinstance(item, str) for item in raw):
+    if isinstance(raw, (list, tuple)) and all(isinstance(item, str) for item in raw):
         raw = ",".join(raw)
     if not isinstance(raw, str):
         raise SceneError(f'{quoted(raw)} won\'t do. Use dice, such as "d8" or "d8,d6".')

@@ -1,8 +1,9 @@
 """Reading the team and its gear."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 from teamroll import limits
@@ -13,30 +14,16 @@ from teamroll.party.scores import HIGHEST, adds_to_a_d20, is_ability, modifier_o
 from teamroll.party.traits import with_modifier_apart
 from teamroll.rules.expressions import Values
 from teamroll.rules.model import Rule
-from teamroll.rules.perks import KEEP
 from teamroll.rules.records import ACTOR, Record
 from teamroll.rules.values import items, missing, named, read_table, read_value, spelled, table
 from teamroll.scenes.doubts import some_of
+from teamroll.scenes.forms import Form
 from teamroll.scenes.perks import SharedEffects
 from teamroll.scenes.typed_dice import may_be_two_rolls, read_entries
 from teamroll.spelling import find, fold
 
-_READ_APART = frozenset({"name", "skills", "count", "qualified", "difficulty"})
-
-
-def belongs(rule: Rule | None, key: str) -> tuple[str, str] | None:
-    """The advice for a key that stands in the wrong part of a scene, and the error's code."""
-    if key in ("rule", "title", "difficulty"):
-        code = "misplaced-difficulty" if key == "difficulty" else "misplaced-scene-key"
-        return "It belongs to the scene as a whole.", code
-    if rule and key in rule.options:
-        return "It is one of the rule's options.", "misplaced-option"
-    if rule and key in rule.member:
-        return "It belongs to a member.", "misplaced-member-key"
-    if rule and key in ("total", "hits", "successes"):
-        advice = f'In this rule, type a member\'s result as "{rule.system.announced_as}".'
-        return advice, "unknown-key"
-    return None
+_SAYS_MORE = re.compile(r"[^\w ,&]|core")
+"""Found in a skill that may be a score, or have a modifier."""
 
 
 def read_gear(raw: Any, rule: Rule) -> dict[str, Record]:
@@ -74,39 +61,35 @@ _mend_for = lru_cache(maxsize=64)(suggestion)
 
 
 class TeamReader:
-    def __init__(self, rule: Rule, shared: Values, uses: str, gear: dict[str, Record]) -> None:
-        self.rule, self.uses, self.gear = rule, uses, gear
+    def __init__(
+        self, form: Form, shared: Values, uses: str, gear: dict[str, Record], for_all: SharedEffects
+    ) -> None:
+        self.form, self.rule, self.uses, self.gear = form, form.rule, uses, gear
         self.members: list[Member] = []
         self.typed: list[Typed] = []
         self.written: list[dict[str, Any]] = []
         self.maybe_two_rolls: list[Typed] = []
-        self._shared = shared
+        self._shared, self._for_all = shared, for_all
         self._scores: list[str] = []
         self._maybe_scores: list[str] = []
-        self._mend = partial(belongs, rule)
         self._names: set[str] = set()
-        self._sources = rule.typed_keys
-        self._words = [KEEP, *rule.perks] if rule.perks else []
-        self._apart = _READ_APART.union(*self._sources.values())
-        self._blank = {n: key.default for n, key in rule.member.items() if n not in self._apart}
-        self._blank |= rule.member_blanks
-        self._blank |= {"@rolled": None} | {f"@{key}": None for key in self._sources}
-        self._blank |= {name: shared[name] for name in rule.member.keys() & rule.options.keys()}
-        self._blank |= {"difficulty": shared["task"], "own_difficulty": None}
-        self._blank |= {"everyone": True, "skills": (), "name": "", ACTOR: 0}
-        self._required = [name for name, key in rule.member.items() if key.required]
+        self._blank = form.member.copy()
+        for name in form.from_options:
+            self._blank[name] = shared[name]
+        self._blank["difficulty"] = shared["task"]
+        self._takes_plain = form.takes_plain and not uses and not for_all.gives_any
 
-    def read(self, raw: Any, for_all: SharedEffects) -> None:
-        self._for_all = for_all
-        if not isinstance(raw, list | tuple):
+    def read(self, raw: Any) -> None:
+        if not isinstance(raw, (list, tuple)):
             raise SceneError("expected a list of members.", ("team",), code="team-not-a-list")
         if not raw:
             raise SceneError("nobody is listed. Add a member, with a name and a skill.", ("team",))
-        for index, entry in enumerate(raw):
+        keys, advice = self.rule.member, self.form.advice
+        for place, entry in enumerate(raw, start=1):
             try:
-                self._entry(spelled(entry, self.rule.member, advice=self._mend), f"P{index + 1}")
+                self._entry(spelled(entry, keys, "key", advice), place)
             except TeamrollError as error:
-                raise error.within(_label(entry, f"P{index + 1}")) from None
+                raise error.within(_label(entry, f"P{place}")) from None
 
     def notes(self) -> Iterator[str]:
         if self._scores:
@@ -126,26 +109,43 @@ class TeamReader:
             return raw
         return modifier_of(score) if self._takes_modifiers else score
 
-    def _entry(self, given: dict[str, Any], unnamed: str) -> None:
-        keys = self.rule.member
-        plain, in_words = given, "skills" in given or isinstance(given.get("skill"), str)
+    def _entry(self, given: dict[str, Any], place: int) -> None:
+        form, keys, skill = self.form, self.rule.member, given.get("skill")
+        plain = given
+        in_words = "skills" in given or (isinstance(skill, str) and _SAYS_MORE.search(skill))
         if in_words:
             apart = with_modifier_apart(given, self.rule, self.uses)
             # Named skills keep their modifiers, as the lab may vary which of them is used.
             given = given if "skills" in given else apart
             plain = apart | {"skill": self._as_skill(apart["skill"])} if "skill" in apart else apart
-        read = {name: read_value(name, raw, keys[name]) for name, raw in plain.items()}
-        name, count = read.get("name") or unnamed, read.get("count", 1)
-        qualified = read.get("qualified", True)
-        if len(self.members) + count > limits.MEMBERS:
-            raise LimitError(f"the team is past the limit of {limits.MEMBERS:,} members.")
-        values = self._blank.copy()
-        for key, value in read.items():
-            if key not in self._apart:
+        read, values = {}, self._blank.copy()
+        for key, raw in plain.items():
+            read[key] = value = read_value(key, raw, keys[key])
+            if key not in form.apart:
                 values[key] = value
-                for record in value if keys[key].kind == "tables" else ():
-                    record.path = (key, *record.path)
-        for key in self._required:
+        name = read.get("name") or f"P{place}"
+        if len(self.members) + read.get("count", 1) > limits.MEMBERS:
+            raise LimitError(f"the team is past the limit of {limits.MEMBERS:,} members.")
+        if (
+            in_words
+            or skill is None
+            or not self._takes_plain
+            or not form.not_plain.isdisjoint(read)
+        ):
+            self._in_full(given, read, values, name)
+        else:
+            self._add(Member(name, name, True, values, given))
+        self.written.append(given)
+
+    def _in_full(
+        self, given: dict[str, Any], read: dict[str, Any], values: Values, name: str
+    ) -> None:
+        """All that follows from the keys which a member was given, and from those of the scene."""
+        keys, count, qualified = self.rule.member, read.get("count", 1), read.get("qualified", True)
+        for key in self.form.tables:
+            for record in read.get(key, ()):
+                record.path = (key, *record.path)
+        for key in self.form.required:
             if key not in read and qualified:
                 raise SceneError(missing(keys[key]), (key,))
         if not self.members and values["action"] != keys["action"].default:
@@ -155,22 +155,22 @@ class TeamReader:
             values["difficulty"] = values["own_difficulty"] = read["difficulty"]
         self._for_all.give(values, read)
         self._skill(read, values, name, qualified)
-        if in_words or values["uses"]:
-            self._note_score(given, values, name)
+        self._note_score(given, values, name)
         if self.rule.gear:
             values["gear"] = self._gear(values)
-        for faces_key, its_keys in self._sources.items():
-            if not read.keys().isdisjoint(its_keys):
-                typed = [key for key in its_keys if key in read]
+        for faces_key, its_keys in self.rule.typed_keys.items():
+            if typed := [key for key in its_keys if key in read]:
                 values[f"@{faces_key}"] = self._typed(read, faces_key, typed, name, count)
-        self.written.append(given)
         for each in [name] if count == 1 else [f"{name} #{n + 1}" for n in range(count)]:
-            if (same := unicodedata.normalize("NFC", each)) in self._names:
-                raise SceneError(f"two members are called {quoted(each)}. Rename one.", ("name",))
-            self._names.add(same)
-            own = values if count == 1 else values.copy()
-            own["name"], own[ACTOR] = each, len(self.members)
-            self.members.append(Member(each, name, qualified, own, given))
+            self._add(Member(each, name, qualified, values.copy(), given))
+
+    def _add(self, member: Member) -> None:
+        name, values = member.name, member.values
+        if (same := unicodedata.normalize("NFC", name)) in self._names:
+            raise SceneError(f"two members are called {quoted(name)}. Rename one.", ("name",))
+        self._names.add(same)
+        values["name"], values[ACTOR] = name, len(self.members)
+        self.members.append(member)
 
     def _skill(self, read: dict[str, Any], values: Values, name: str, qualified: bool) -> None:
         uses = read.get("uses") or self.uses
@@ -245,7 +245,7 @@ class TeamReader:
             entries: list[Entry] = [Announced(read[key], roll.system.announced_as)]
             if key == faces_key:
                 entries = read_entries(
-                    read[key], roll, {r.system.announced_as for r in rolls}, self._words
+                    read[key], roll, {r.system.announced_as for r in rolls}, self.form.words
                 )
         except TeamrollError as error:
             raise error.within(key) from None

@@ -26,8 +26,6 @@ _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 
 
 def read_opponents(raw: Any, key: Key) -> list[int | Pool]:
-    if type(raw) is int:
-        return [read_value("difficulty", raw, key)]
     if isinstance(raw, str) and len(raw) <= limits.EXPRESSION_LENGTH:
         raw = raw if _THOUSANDS.fullmatch(raw.strip()) else _BETWEEN.split(raw.strip("[] "))
     given = items(raw)

@@ -34,6 +34,10 @@ class SharedEffects:
             self._pooled[rule.perks[id].held(shared=True)] = count = self._standing.pop(id)
             self.held |= {(id, True): None} if count else {}
 
+    @property
+    def gives_any(self) -> bool:
+        return bool(self.modifier or self._standing)
+
     def give(self, values: Values, own: Mapping[str, Any]) -> None:
         """Add to one member's values. `own` are the keys that they were given."""
         if modifier := self.modifier:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,8 @@ from teamroll import limits
 from teamroll.dice.unknowns import Untold, UntoldError
 from teamroll.engine.before_dice import rolls_again
 from teamroll.engine.scene import Scene, Typed
-from teamroll.engine.unread import FromFile
-from teamroll.engine.walk import Walk
-from teamroll.errors import SceneError, TeamrollError, quoted
+from teamroll.engine.walk import ready_team
+from teamroll.errors import SceneError, TeamrollError, located, quoted
 from teamroll.files import parse, read_text
 from teamroll.rules import catalogue
 from teamroll.rules.expressions import Values
@@ -22,9 +20,10 @@ from teamroll.rules.perks import SECRET_CHECK, Needs
 from teamroll.rules.reader.contests import OPPONENTS
 from teamroll.rules.values import read_table, read_value, spelled
 from teamroll.scenes.doubts import doubts
+from teamroll.scenes.forms import belongs, form_of
 from teamroll.scenes.inline import inline_rule, is_inline
-from teamroll.scenes.members import TeamReader, belongs, read_gear
-from teamroll.scenes.opponents import against, read_opponents, takes_ties
+from teamroll.scenes.members import TeamReader, read_gear
+from teamroll.scenes.opponents import against, read_opponents
 from teamroll.scenes.perks import SharedEffects
 from teamroll.spelling import find, fold
 
@@ -44,6 +43,7 @@ SCENE_KEYS = {
     "gear": Key("any", "Gear that members can use."),
     "$schema": Key("text", "For editors. Teamroll doesn't read it."),
 }
+_PLAIN = Needs()
 
 
 class _NoDifficulty(Untold):
@@ -64,7 +64,7 @@ def load(scene: SceneLike) -> Scene:
     """Read and check a scene."""
     if isinstance(scene, Scene):
         return scene
-    if isinstance(scene, dict | Mapping):
+    if isinstance(scene, (dict, Mapping)):
         return read_scene(scene)
     if not isinstance(scene, str | os.PathLike):
         raise SceneError(f"expected a scene, a dict or a path, not {quoted(scene)}.")
@@ -117,61 +117,49 @@ def build_scene(written: dict[str, Any], rule: Rule, origin: str) -> Scene:
     """A scene from keys in their usual spelling, under a rule that has been found."""
     if "party" in written:
         raise SceneError("no file is opened here. List each member's skills.", ("party",))
-    rule = rule.adapted(Needs())
-    known = {
-        "difficulty": rule.difficulty,
-        "gear": rule.gear,
-        "modifier": "modifier" in rule.member,
-    }
-    for key, allowed in known.items():
-        if key in written and not allowed:
+    rule = rule.adapted(_PLAIN)
+    form = form_of(rule)
+    for key in form.lacks:
+        if key in written:
             raise SceneError(f"{rule.id} has no {key}. Leave it out.", (key,))
-    title, uses = (
-        read_value(key, written[key], SCENE_KEYS[key]) if key in written else ""
-        for key in ("title", "uses")
-    )
-    try:
-        given_options = spelled(
-            written.get("options", {}), rule.options, "option", partial(belongs, rule)
-        )
-        values = read_table(given_options, rule.options)
-    except TeamrollError as error:
-        raise error.within("options") from None
+    title = _read("title", written) if "title" in written else ""
+    uses = _read("uses", written) if "uses" in written else ""
+    options, values = {}, form.options.copy()
+    if "options" in written or form.needs_options:
+        with located("options"):
+            options = spelled(written.get("options", {}), rule.options, "option", form.advice)
+            values = read_table(options, rule.options)
     gear = read_gear(written["gear"], rule) if "gear" in written else {}
-    values |= _difficulty(written, rule, values.get("ties") if takes_ties(rule) else None)
+    values |= _difficulty(written, rule, values["ties"] if form.takes_ties else None)
     values["all_gear"], difficulty = tuple(gear.values()), values["task"]
     if "secret" in written:
-        values[SECRET_CHECK] = read_value("secret", written["secret"], SCENE_KEYS["secret"])
+        values[SECRET_CHECK] = _read("secret", written)
     if OPPONENTS in values:
         rule = rule.adapted(Needs(contest=True))
-    team = TeamReader(rule, values, uses, gear)
+        form = form_of(rule)
     for_all = SharedEffects(written, rule)
-    team.read(written.get("team", ()), for_all)
-    _keep_marks(written["team"], team.written)
+    team = TeamReader(form, values, uses, gear, for_all)
+    team.read(written.get("team", ()))
     if for_all.held:
         values |= for_all.finish(team.members)
         rule = rule.adapted(Needs(frozenset(for_all.held), bool(rule.opposition)))
     is_missing = isinstance(difficulty, Untold) and rule.needs_difficulty
     if is_missing and all("difficulty" not in each for each in team.written):
         raise difficulty.error()
-    written = written | {"options": given_options, "team": team.written}
+    written = written | {"options": options, "team": team.written}
     members, typed = tuple(team.members), tuple(team.typed)
-    notes = (*team.notes(), *for_all.notes(), *doubts(rule, members, difficulty))
+
+    def notes() -> tuple[str, ...]:
+        return (*team.notes(), *for_all.notes(), *doubts(rule, members, difficulty))
+
     scene = Scene(rule, title, members, values, typed, written, origin, notes)
-    if any(each.faces_key == "opposition_rolled" and each.actor for each in typed):
-        problem = "the opposition rolls once for all. Give its roll with the first member."
-        raise SceneError(problem, ("opposition",))
-    if team.maybe_two_rolls:
-        _refuse_ambiguous_faces(scene, team.maybe_two_rolls)
+    if typed:
+        _refuse_unclear_dice(scene, team.maybe_two_rolls)
     return scene
 
 
-def _keep_marks(entries: list[Any], read: list[dict[str, Any]]) -> None:
-    """Reading respells each key, which loses the mark on those that came from a file."""
-    for entry, given in zip(entries, read, strict=True):
-        for key in entry:
-            if isinstance(key, FromFile) and key in given:
-                given[key] = given.pop(key)
+def _read(key: str, written: dict[str, Any]) -> Any:
+    return read_value(key, written[key], SCENE_KEYS[key])
 
 
 def _difficulty(written: dict[str, Any], rule: Rule, ties: str | None) -> Values:
@@ -180,11 +168,19 @@ def _difficulty(written: dict[str, Any], rule: Rule, ties: str | None) -> Values
     raw = written.get("difficulty", rule.difficulty.default)
     if raw is None:
         return {"task": _NoDifficulty(), "lost_tie": 0}
+    if type(raw) is int and ties is None:
+        return {"task": read_value("difficulty", raw, rule.difficulty), "lost_tie": 0}
     return against(read_opponents(raw, rule.difficulty), rule, ties)
 
 
-def _refuse_ambiguous_faces(scene: Scene, suspects: list[Typed]) -> None:
-    team = Walk(scene, narrates=False).set_up().team
+def _refuse_unclear_dice(scene: Scene, suspects: list[Typed]) -> None:
+    """The `suspects` may be two rolls, if their member makes two."""
+    if any(each.faces_key == "opposition_rolled" and each.actor for each in scene.typed):
+        problem = "the opposition rolls once for all. Give its roll with the first member."
+        raise SceneError(problem, ("opposition",))
+    if not suspects:
+        return
+    team = ready_team(scene)[0]
     for typed in team.typed():
         if typed in suspects and rolls_again(team, typed):
             raise SceneError(

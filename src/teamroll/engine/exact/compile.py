@@ -6,6 +6,7 @@ them merge, and a roll is asked only for its live facts.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -24,9 +25,11 @@ from teamroll.rules import pruning
 from teamroll.rules.counters import Counter, Load, Store
 from teamroll.rules.expressions import (
     Expression,
+    Steps,
     Values,
     constant,
     fused,
+    fused_for_each,
     together,
     variable,
 )
@@ -150,8 +153,6 @@ class Segment:
 
     random: Random | None
     then: tuple[Let | Step, ...]
-    follow: Callable[[Values, State], State]
-    """Lays a row over the values, takes those steps, and picks the state."""
     size: int
     steps_per_row: int
     context: Pick
@@ -163,6 +164,26 @@ class Segment:
     names: tuple[str, ...]
     inputs: tuple[str, ...]
     """All that this segment and those after it read."""
+
+    @cached_property
+    def follow(self) -> Callable[[Values, State], State]:
+        """Lays a row over the values, takes those steps, and picks the state."""
+        return fused(self._gives, self._steps, self.names)
+
+    @cached_property
+    def follow_each(self) -> Callable[[Values, dict[State, int]], dict[State, int]]:
+        """From the weights of the rows to those of the states."""
+        if not self.then and self._gives == self.names:
+            return lambda _, weights: weights
+        return fused_for_each(self._gives, self._steps, self.names, self.overwrites)
+
+    @property
+    def _gives(self) -> tuple[str, ...]:
+        return self.random.gives if self.random else ()
+
+    @property
+    def _steps(self) -> Steps:
+        return [(each.name, each.value) if isinstance(each, Let) else each for each in self.then]
 
 
 @dataclass(eq=False, repr=False)
@@ -178,9 +199,9 @@ class Block:
 
 
 def compiled(rule: Rule, mode: Mode) -> Block:
-    if mode not in rule.plans:
-        rule.plans[mode] = _Compiler(mode).block(rule.stages, mode.outputs)
-    block: Block = rule.plans[mode]
+    block: Block | None = rule.plans.get(mode)
+    if block is None:
+        block = rule.plans[mode] = _Compiler(mode).block(rule.stages, mode.outputs)
     return block
 
 
@@ -374,7 +395,6 @@ def _segment(
 ) -> Segment:
     gives = random.gives if random else ()
     steps, size = tuple(each.run for each in then), sum(each.size for each in then)
-    named = [(each.name, each.value) if isinstance(each, Let) else each for each in steps]
     context = tuple(sorted(live - set(gives)))
     overwrites = (*context, REPORTED)
     if len(lets := [each.name for each in steps if isinstance(each, Let)]) == len(steps):
@@ -383,7 +403,6 @@ def _segment(
     return Segment(
         random=random,
         then=steps,
-        follow=fused(gives, named, names),
         size=size,
         steps_per_row=1 + size // 16,
         context=picker(context),

@@ -36,10 +36,11 @@ from teamroll.engine.exact.races import raced
 from teamroll.engine.exact.rolls import RollTables, after_sum
 from teamroll.engine.exact.solution import Solution
 from teamroll.engine.exact.sums import summed
-from teamroll.engine.exact.tables import AGAIN, ReportLog, Table
+from teamroll.engine.exact.tables import AGAIN, NO_REPORTS, ReportLog, Table
 from teamroll.engine.team import Team
 from teamroll.engine.typed import TypedDice
 from teamroll.errors import BudgetError
+from teamroll.rules.counters import Counter
 from teamroll.rules.expressions import Expression, Values
 from teamroll.rules.model import OUTCOME, SUCCESS
 from teamroll.rules.perks import FRUGAL
@@ -74,6 +75,7 @@ class Tabulator:
         self._pools = Tabulated(self.depth, budget)
         self.policies: dict[str, None] = {}
         self._tables: dict[tuple[object, State], Table] = {}
+        self._sources: dict[Segment, Callable[[Values], Table]] = {}
         self._memories: dict[Segment, SegmentMemory] = {}
 
     def begin(self, team: Team, outputs: tuple[str, ...] = (SUCCESS,)) -> tuple[Block, Values]:
@@ -82,15 +84,10 @@ class Tabulator:
         self._tables.clear()
         reports = self.reports and LAST_REPORT not in outputs
         rule = team.scene.rule
-        counters = tuple([each for each in rule.counters if each.is_bounded])
-        if self.frugal:
-            # With nothing spent, a perk's counter never moves, and needs no axis.
-            idle = {perk.counter for roll in rule.rolls if roll.perks for perk in roll.perks.perks}
-            counters = tuple([each for each in counters if each.name not in idle])
-        decides = rule.has_decisions or self.chooses
-        self.axes = axes_of(team, counters) if counters and decides else NO_AXES
-        again = rerolls_typed(team) or bool(self.axes.sizes and team.scene.typed)
-        on_axes = counters if self.axes.sizes else ()
+        on_axes = self._on_axes(team) if rule.counters else ()
+        self.axes = axes_of(team, on_axes) if on_axes else NO_AXES
+        again = bool(team.scene.typed and (rerolls_typed(team) or self.axes.sizes))
+        on_axes = on_axes if self.axes.sizes else ()
         mode = Mode(
             outputs, reports, again, idle_loops(team), switches(team), self.chooses, on_axes
         )
@@ -102,12 +99,23 @@ class Tabulator:
         values[USED] = (0,) * len(team.scene.typed)
         return compiled(team.scene.rule, mode), values
 
+    def _on_axes(self, team: Team) -> tuple[Counter, ...]:
+        """The counters that best play may keep as the axes of an array."""
+        rule = team.scene.rule
+        if not (rule.has_decisions or self.chooses):
+            return ()
+        # With nothing spent, a perk's counter never moves, and needs no axis.
+        rolls = rule.rolls if self.frugal else ()
+        idle = {perk.counter for roll in rolls if roll.perks for perk in roll.perks.perks}
+        return tuple([each for each in rule.counters if each.is_bounded and each.name not in idle])
+
     def renew_budget(self) -> None:
         """Start the limits afresh for the next of a series, and add what was spent to `work`."""
         self.work += self.budget.table_steps + self.budget.arithmetic_steps
         self.budget.table_steps = self.budget.arithmetic_steps = 0
 
     def forget(self) -> None:
+        self._sources.clear()
         self._memories.clear()
         self._tables.clear()
         self._pools = Tabulated(self.depth, self.budget)
@@ -147,7 +155,7 @@ class Tabulator:
             raise
 
     def _played(self, block: Block, values: Values) -> Table:
-        table = self._block(block, values)
+        table = self.run(block.segments, values)
         if not table.game:
             return table
         solution = self.solution
@@ -178,13 +186,22 @@ class Tabulator:
 
     def run(self, segments: Sequence[Segment], values: Values) -> Table:
         if len(segments) == 1 and not self.reports:
-            return self._memory(segments[0]).alone(values, self.budget)
+            return self._after(segments[0], self._source(segments[0])(values), values)
         if len(segments) > 1 and (table := self._sum_then_roll(segments, values)):
-            return table
+            return self._after(segments[-1], table, values)
         layers, values = Layers((), (), self.budget), values.copy()
         for segment in segments:
             layers.extend(self._memory(segment), values)
         return layers.weigh()
+
+    def _after(self, segment: Segment, rolled: Table, values: Values) -> Table:
+        """The states to which a segment's plain steps take the rows of this table."""
+        if rolled.game or rolled.reports or self.reports:
+            layers = Layers((), (), self.budget)
+            layers.extend(SegmentMemory(segment, lambda _: rolled), values.copy())
+            return layers.weigh()
+        self.budget.tabulate(len(rolled.weights) * (4 + segment.size) // 20 + len(values) // 128)
+        return Table(segment.follow_each(values, rolled.weights), rolled.whole, NO_REPORTS)
 
     def _sum_then_roll(self, segments: Sequence[Segment], values: Values) -> Table | None:
         """A last roll that only adds the state before it is made once for all states."""
@@ -193,23 +210,18 @@ class Tabulator:
             return None
         assert isinstance(last.random, RollPlan)
         roll = after_sum(last.random, last.added, values, self._pools)
-        table = roll and roll(self.run(segments[:-1], values))
-        if not table:
-            return None
-        memory = SegmentMemory(last, lambda _: table)
-        return (memory.in_layers if self.reports else memory.alone)(values, self.budget)
+        return roll(self.run(segments[:-1], values)) if roll else None
 
     def single(self, segment: Segment) -> Callable[[Values], Table]:
         """What `run` gives for this one segment, for calling many times."""
-        memory = self._memory(segment)
-        source, context = memory.table_of, segment.context
+        source, context = self._source(segment), segment.context
         known: dict[tuple[Table, State], Table] = {}
 
         def table_of(values: Values) -> Table:
             table = known.get(key := (source(values), context(values)))
             if table is None:
                 self.renew_budget()
-                table = known[key] = memory.alone(values, self.budget)
+                table = known[key] = self._after(segment, key[0], values)
             return table
 
         return table_of
@@ -232,19 +244,25 @@ class Tabulator:
 
     def _memory(self, segment: Segment) -> SegmentMemory:
         if segment not in self._memories:
-            self._memories[segment] = SegmentMemory(segment, self._source(segment.random))
+            self._memories[segment] = SegmentMemory(segment, self._source(segment))
         return self._memories[segment]
 
-    def _source(self, random: Random | None) -> Callable[[Values], Table]:
+    def _source(self, segment: Segment) -> Callable[[Values], Table]:
+        source = self._sources.get(segment)
+        if source is None:
+            source = self._sources[segment] = self._new_source(segment.random)
+        return source
+
+    def _new_source(self, random: Random | None) -> Callable[[Values], Table]:
         match random:
-            case RollPlan(stage=stage) if stage.perks:
+            case LoopPlan():
+                return partial(self._loop, random)
+            case RollPlan() if perks := random.stage.perks:
                 # Imported here, so that a scene without perks doesn't wait for it.
                 from teamroll.engine.exact.perk_rolls import PerkTables
 
                 noted = self.noted_facts
-                return PerkTables(
-                    random, stage.perks, self._pools, self.typed, self.reports, noted
-                ).table
+                return PerkTables(random, perks, self._pools, self.typed, self.reports, noted).table
             case RollPlan():
                 return RollTables(random, self._pools, self.typed).table
             case ChoicePlan():
@@ -252,8 +270,6 @@ class Tabulator:
                 return ChoiceTables(random.stage, counters, bool(self.noted_facts)).table
             case CounterPlan():
                 return CounterTables(random, lambda: self.axes).table
-            case LoopPlan():
-                return partial(self._loop, random)
             case BranchPlan():
                 return partial(self._branch, random)
         return lambda _: _CERTAIN

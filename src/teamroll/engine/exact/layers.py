@@ -56,24 +56,6 @@ class SegmentMemory:
             budget.tabulate(len(rows) // 8 + len(rows.keys() - successors.keys()) * per_row)
         return successors
 
-    def in_layers(self, values: Values, budget: Budget) -> Table:
-        """The table of this one segment, from one state."""
-        layers = Layers((), (), budget)
-        layers.extend(self, values.copy())
-        return layers.weigh()
-
-    def alone(self, values: Values, budget: Budget) -> Table:
-        """The same, and quicker where its own steps make no reports."""
-        table = self.table_of(values)
-        if table.game or table.reports:
-            return self.in_layers(values, budget)
-        successors, states = self.successors(values, table, budget), self.states
-        weights: dict[State, int] = {}
-        for row, ways in table.weights.items():
-            state = states[successors[row]]
-            weights[state] = weights.get(state, 0) + ways
-        return Table(weights, table.whole, NO_REPORTS)
-
 
 class _Successors(dict[State, int]):
     """For one segment in one context: the state that each row leads to, found when first met."""
