@@ -280,10 +280,9 @@ class Loop:
         takes_turn = self.who.run
         charge(len(members) * (4 + self.who.size) // 16)
         if members[0].keys() >= self.who.reads:
-            return [member for member in members if takes_turn(member)]
-        known = {name: values[name] for name in self.who.reads if name in values}
-        own, turns = members[0].keys() & self.who.reads, []
-        charge(len(members) * len(own) // 8)
+            return [*filter(takes_turn, members)]
+        known, own, turns = values.copy(), members[0].keys() & self.who.reads, []
+        charge(len(members) * len(own) // 8 + len(values) // 128)
         for member in members:
             for name in own:
                 known[name] = member[name]

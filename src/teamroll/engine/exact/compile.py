@@ -97,6 +97,12 @@ class RollPlan:
     shifted: ShiftPlan | None
     split: Split
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it may be shifted, and its rows hold facts alone."""
+        tells_more = self.stage.perks or self.tells_announced or self.tells_used
+        return bool(self.shifted) and not tells_more
+
     def last(self, announced: bool, used: State | None) -> State:
         """What follows the facts in a row."""
         return (announced,) * self.tells_announced + (used,) * self.tells_used
@@ -414,7 +420,7 @@ def _segment(
 
 
 def _added(random: Random | None, name: str) -> Added | None:
-    if not isinstance(random, RollPlan) or not random.fact_plan.pivot or random.stage.perks:
+    if not isinstance(random, RollPlan) or not random.shifted or not random.is_plain:
         return None
-    times = random.fact_plan.pivot.slope_of(name, random.stage.settings)
+    times = random.shifted.pivot.slope_of(name, random.stage.settings)
     return Added(name, times) if times else None

@@ -31,9 +31,10 @@ from teamroll.engine.exact.compile import (
 )
 from teamroll.engine.exact.contests import contested
 from teamroll.engine.exact.layers import KnownMoves, Layers, SegmentMemory
+from teamroll.engine.exact.plain_rolls import after_sum, straight_to_states
 from teamroll.engine.exact.plain_steps import FOLLOWED, POLICIES, REPORTED
 from teamroll.engine.exact.races import raced
-from teamroll.engine.exact.rolls import RollTables, after_sum
+from teamroll.engine.exact.rolls import RollTables
 from teamroll.engine.exact.solution import Solution
 from teamroll.engine.exact.sums import summed
 from teamroll.engine.exact.tables import AGAIN, NO_REPORTS, ReportLog, Table
@@ -76,6 +77,7 @@ class Tabulator:
         self.policies: dict[str, None] = {}
         self._tables: dict[tuple[object, State], Table] = {}
         self._sources: dict[Segment, Callable[[Values], Table]] = {}
+        self._alone: dict[Segment, Callable[[Values], Table]] = {}
         self._memories: dict[Segment, SegmentMemory] = {}
 
     def begin(self, team: Team, outputs: tuple[str, ...] = (SUCCESS,)) -> tuple[Block, Values]:
@@ -116,6 +118,7 @@ class Tabulator:
 
     def forget(self) -> None:
         self._sources.clear()
+        self._alone.clear()
         self._memories.clear()
         self._tables.clear()
         self._pools = Tabulated(self.depth, self.budget)
@@ -186,13 +189,22 @@ class Tabulator:
 
     def run(self, segments: Sequence[Segment], values: Values) -> Table:
         if len(segments) == 1 and not self.reports:
-            return self._after(segments[0], self._source(segments[0])(values), values)
+            return (self._alone.get(segments[0]) or self._new_alone(segments[0]))(values)
         if len(segments) > 1 and (table := self._sum_then_roll(segments, values)):
             return self._after(segments[-1], table, values)
         layers, values = Layers((), (), self.budget), values.copy()
         for segment in segments:
             layers.extend(self._memory(segment), values)
         return layers.weigh()
+
+    def _new_alone(self, segment: Segment) -> Callable[[Values], Table]:
+        def alone(values: Values) -> Table:
+            return self._after(segment, self._source(segment)(values), values)
+
+        roll = segment.random
+        if isinstance(roll, RollPlan) and roll.is_plain and not segment.overwrites:
+            self._alone[segment] = straight_to_states(segment, roll, self._pools, alone)
+        return self._alone.setdefault(segment, alone)
 
     def _after(self, segment: Segment, rolled: Table, values: Values) -> Table:
         """The states to which a segment's plain steps take the rows of this table."""
@@ -209,8 +221,8 @@ class Tabulator:
         if not last.added or self.chooses or self.team.scene.rule.has_decisions:
             return None
         assert isinstance(last.random, RollPlan)
-        roll = after_sum(last.random, last.added, values, self._pools)
-        return roll(self.run(segments[:-1], values)) if roll else None
+        sums = partial(self.run, segments[:-1], values)
+        return after_sum(last.random, last.added, values, self._pools, sums)
 
     def single(self, segment: Segment) -> Callable[[Values], Table]:
         """What `run` gives for this one segment, for calling many times."""
@@ -303,9 +315,12 @@ class Tabulator:
         return total
 
     def _each(self, loop: LoopPlan, body: Block, values: Values) -> Iterator[Table]:
+        # Every turn sets the same names, so one copy of the values serves them all.
+        inner, steps = values.copy(), 3 + len(values) // 64
         for turn in loop.stage.turns(values, self.team.members):
-            self.budget.tabulate(3 + len(values) // 64)
-            yield self._block(body, values | turn)
+            self.budget.tabulate(steps)
+            inner.update(turn)
+            yield self._block(body, inner)
 
     def _in_order(self, loop: LoopPlan, values: Values) -> Table:
         layers, stage = Layers(loop.gives, loop.start(values), self.budget), loop.stage

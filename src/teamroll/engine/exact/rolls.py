@@ -1,11 +1,9 @@
 """The table of one roll: its live facts, given whatever has been typed."""
 
-from collections.abc import Callable
-
 from teamroll.dice.totals import Tabulated
-from teamroll.engine.exact.compile import Added, RollPlan, State
+from teamroll.engine.exact.compile import RollPlan, State
 from teamroll.engine.exact.outcomes import Outcomes
-from teamroll.engine.exact.shifts import Shifts, mixed
+from teamroll.engine.exact.shifts import Shifts
 from teamroll.engine.exact.tables import NO_REPORTS, Table
 from teamroll.engine.scene import Typed
 from teamroll.engine.typed import TypedDice
@@ -41,11 +39,14 @@ class RollTables:
         dice = offset is not None and roll.shifted.roll(steady)
         if offset is None or not dice:
             return self._unshifted(values)
-        shifts = self._shifts.get(reading := (dice.facts, dice.fixed))
+        last = roll.last(False, values[roll.used] if roll.used else None)
+        shifts = self._shifts.get(reading := (dice.facts, dice.fixed, last))
         if shifts is None:
-            shifts = self._shifts[reading] = Shifts(dice)
+            shifts = self._shifts[reading] = Shifts(
+                dice, (lambda row: row + last) if last else None
+            )
         weights = shifts.weights(dice, offset, self.known)
-        table = self._shifted[key] = _untyped(roll, weights, values)
+        table = self._shifted[key] = Table(weights, sum(weights.values()), NO_REPORTS)
         return table
 
     def _unshifted(self, values: Values) -> Table:
@@ -111,33 +112,3 @@ class RollTables:
             return self._weighed(outcomes, attempt.values, self.roll.last(False, used))
         row = tuple([throw.facts[name] for name in self.roll.facts])
         return Table({row + self.roll.last(throw.facts[ANNOUNCED], used): 1}, 1, NO_REPORTS)
-
-
-def after_sum(
-    roll: RollPlan, added: Added, values: Values, known: Tabulated
-) -> Callable[[Table], Table | None] | None:
-    """For a roll that adds the sum before it: from the sum's table to the roll's, all at once."""
-    offset, steady = roll.split(values | {added.name: 0})
-    if offset is None or values[roll.typed_name] or not roll.shifted:
-        return None
-    dice = roll.shifted.roll(steady)
-    if not dice or dice.moving is None:
-        return None
-    first, step = dice.way * (dice.start + offset), dice.way * added.times
-
-    def table(sums: Table) -> Table | None:
-        shifts = {first + step * n: ways for (n,), ways in sums.weights.items() if type(n) is int}
-        if sums.game or len(shifts) < len(sums.weights):
-            return None
-        rolled = _untyped(roll, mixed(dice, shifts, known), values)
-        rolled.reports = sums.reports
-        return rolled
-
-    return table
-
-
-def _untyped(roll: RollPlan, facts: dict[State, int], values: Values) -> Table:
-    if roll.tells_announced or roll.tells_used:
-        last = roll.last(False, values[roll.used] if roll.used else None)
-        facts = {row + last: ways for row, ways in facts.items()}
-    return Table(facts, sum(facts.values()), NO_REPORTS)

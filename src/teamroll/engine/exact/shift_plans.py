@@ -7,6 +7,7 @@ change at some positions, which move with the shift, and at some totals, which s
 import ast
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
+from math import inf
 from typing import Any, NamedTuple
 
 from teamroll.dice.budget import Budget, Meter
@@ -18,6 +19,18 @@ from teamroll.rules.expressions import Values, expression_of, fused
 from teamroll.rules.pivots import Pivot
 
 _POSITION = "@position"
+
+
+class Moving(NamedTuple):
+    """The positions from `low` to `high` at which the facts change. None if all may be such."""
+
+    cuts: list[int] | None
+    low: float = -inf
+    high: float = inf
+
+    @property
+    def is_all(self) -> bool:
+        return self.cuts is not None and self.high == inf
 
 
 class ShiftedFacts:
@@ -32,9 +45,20 @@ class ShiftedFacts:
         self.steps_per_row = 1 + plan.steps_per_row
         self.fixed = sorted(reads_of(steps).difference(given, [name for name, _ in steps]))
         """The names that they read, and no die changes."""
-        self.moving, self.staying = (Cuts(name, given, steps, plan.wanted) for name in given)
-        self.are_apart = reading not in self.moving.reads and _POSITION not in self.staying.reads
+        self._moving, self.staying = (Cuts(name, given, steps, plan.wanted) for name in given)
+        self.are_apart = reading not in self._moving.reads and _POSITION not in self.staying.reads
         """Whether each kind of cut can be found without the other."""
+
+    def moving(self, values: Values, low: float, high: float) -> Moving:
+        """Cuts that repeat for ever are found near these positions, with room for the next."""
+        if not self._moving.suffice:
+            return Moving(None)
+        if not self._moving.repeat or high - low == inf:
+            cuts, complete = self._moving.at(values, (0, 0), None, None)
+            return Moving(cuts if complete else None)
+        low, high = int(2 * low - high), int(2 * high - low)
+        cuts, complete = self._moving.at(values, (0, 0), low, high)
+        return Moving(cuts if complete else None, low, high)
 
 
 class ShiftedRoll(NamedTuple):
@@ -46,8 +70,7 @@ class ShiftedRoll(NamedTuple):
     """The pivot at a total of 0, with nothing added."""
     facts: ShiftedFacts
     fixed: tuple[Any, ...]
-    moving: list[int] | None
-    """The positions at which the facts change. None if there is no end to those."""
+    moving: Moving
     staying: tuple[int, ...]
     steps: int
     """What it took to find. That is charged at each use, so no answer hangs on what came before."""
@@ -97,13 +120,11 @@ class ShiftPlan:
         if not facts.are_apart:
             return None
         staying, all_stay = facts.staying.at(values, (0, 0), None, None)
-        moving, all_move = facts.moving.at(values, (0, 0), None, None)
-        if not all_stay or (totals.end and not all_move):
+        moving = facts.moving(values, *[end + way * start for end in totals.ends])
+        if not all_stay or (totals.end and moving.cuts is None):
             return None
-        fixed = tuple([values[name] for name in facts.fixed])
-        cuts = moving if all_move else None
-        steps = budget.table_steps
-        return ShiftedRoll(totals, way, start, facts, fixed, cuts, tuple(staying), steps)
+        fixed, steps = tuple([values[name] for name in facts.fixed]), budget.table_steps
+        return ShiftedRoll(totals, way, start, facts, fixed, moving, tuple(staying), steps)
 
     @cached_property
     def _pivot_at(self) -> Callable[[Values, Any], tuple[Any, ...]]:

@@ -1,6 +1,7 @@
 """The weights of rolls that differ only by a shift: one at a time, or many mixed."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from math import inf
 
 from teamroll.dice.budget import product_cost
@@ -13,49 +14,49 @@ from teamroll.engine.exact.shift_plans import ShiftedRoll
 class Shifts:
     """Rolls that are read alike, whatever their dice. The facts at each place are found once."""
 
-    __slots__ = ("_cuts", "_facts", "_high", "_low", "_values")
+    __slots__ = ("_facts", "_far", "_steps", "_then", "_values")
 
-    def __init__(self, roll: ShiftedRoll) -> None:
+    def __init__(
+        self, roll: ShiftedRoll, then: Callable[[Row], Row] | None, steps: int = 0
+    ) -> None:
+        """`then` gives what stands in a row in place of the facts, and takes so many `steps`."""
+        self._then, self._steps = then, steps + roll.facts.steps_per_row
         self._values = dict(zip(roll.facts.fixed, roll.fixed, strict=True))
         self._facts: dict[object, Row] = {}
-        self._cuts = roll.moving
-        self._low, self._high = (inf, -inf) if roll.moving is None else (-inf, inf)
-        """The positions between which `_cuts` are all that there are."""
+        self._far = roll.moving
 
     def weights(self, roll: ShiftedRoll, offset: int, known: Tabulated) -> dict[Row, int]:
         """Those of the facts, with `offset` added to the pivot."""
-        totals, way, start, facts, _, _, staying, steps = roll
+        totals, way, start, facts, _, (moving, lowest, highest), staying, steps = roll
         shift, (least, most) = way * (start + offset), totals.ends
         low, high = least + shift, most + shift
-        if (low < self._low or high > self._high) and facts.moving.suffice:
-            self._find_cuts(roll, int(low), int(high))
-        if (moving := self._cuts) is None:
+        if low < lowest or high > highest:
+            if low < self._far.low or high > self._far.high:
+                self._far = facts.moving(self._values, low, high)
+            moving = self._far.cuts
+        if moving is None:
             runs = totals.each((), known)
         else:
             near = moving[bisect_right(moving, low) : bisect_right(moving, high)]
             cuts = [cut - shift for cut in near] if shift else near
             runs = totals.runs(sorted([*cuts, *staying]) if staying else cuts, known)
-        known.budget.tabulate(10 + steps + len(runs) * facts.steps_per_row)
         told = self._facts
+        known.budget.tabulate(10 + steps + len(runs) // 2)
         weights: dict[Row, int] = {}
         for total, ways in runs:
             place = (total + shift, bisect_right(staying, total)) if staying else total + shift
             row = told.get(place)
             if row is None:
-                row = told[place] = facts.tell(self._values, (total + shift, total))
+                known.budget.tabulate(self._steps)
+                row = facts.tell(self._values, (total + shift, total))
+                row = told[place] = self._then(row) if self._then else row
             weights[row] = weights[row] + ways if row in weights else ways
         return weights
 
-    def _find_cuts(self, roll: ShiftedRoll, low: int, high: int) -> None:
-        """Cuts that repeat for ever are found near these positions, with room for the next."""
-        low, high = 2 * low - high, 2 * high - low
-        cuts, complete = roll.facts.moving.at(self._values, (0, 0), low, high)
-        self._cuts, self._low, self._high = cuts if complete else None, low, high
-
 
 def mixed(roll: ShiftedRoll, shifts: Weights, known: Tabulated) -> dict[Row, int]:
-    """The weights of the facts, where the shift is itself random. The roll has `moving` cuts."""
-    totals, _, _, facts, fixed, moving, staying, steps = roll
+    """The weights of the facts, where the shift is itself random. The roll has all its cuts."""
+    totals, _, _, facts, fixed, (moving, _, _), staying, steps = roll
     assert moving is not None
     known.budget.tabulate(10 + steps + len(shifts) * (2 + len(moving)) // 4)
     table = Cumulative(shifts)
