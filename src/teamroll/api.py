@@ -9,7 +9,7 @@ from teamroll.dice.notation import parse
 from teamroll.dice.pools import Pool
 from teamroll.engine.odds import Odds
 from teamroll.engine.results import Result
-from teamroll.errors import DiceError, SceneError, located, quoted
+from teamroll.errors import DiceError, SceneError, TeamrollError, located, quoted
 from teamroll.rules import catalogue
 from teamroll.rules.finding import built_in, load_rule
 from teamroll.rules.model import Rule
@@ -39,8 +39,10 @@ def odds(scene: SceneLike, *, in_full: bool = False) -> Odds:
     Say `in_full` if you will read more than `success`: an encounter is then solved only once.
     """
     scene = load(scene)
-    with located(scene.origin):
+    try:
         return Odds(scene, partial(without_help, scene), in_full)
+    except TeamrollError as error:
+        raise error.within(scene.origin) from None
 
 
 def estimate(scene: SceneLike, seed: int | None = None) -> "Estimate":

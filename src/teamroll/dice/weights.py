@@ -14,7 +14,6 @@ Value = TypeVar("Value")
 Weights = dict[int, int]
 """The chance of a value is its weight over the sum of all weights."""
 Vector = tuple[int, ...]
-_SMALL_BYTES = 6_000
 
 
 def add_up(parts: Sequence[tuple[Weights, int]], budget: Budget, cap: int | None = None) -> Weights:
@@ -45,10 +44,7 @@ def add_up(parts: Sequence[tuple[Weights, int]], budget: Budget, cap: int | None
     sums = range(low, low + length * stride, stride)
     if budget.only_counts:
         return stand_in([*sums, cap] if cap is not None and cut else sums, bits)
-    if (span // stride + 1) * (bits // 8 + 8) < _SMALL_BYTES:
-        product = _product(parts, stride, bits + 1)
-    else:
-        product = _long_product(parts, stride, length)
+    product = _product(parts, stride, length)
     total = dict(compress(zip(sums, product, strict=False), product))
     if cap is not None and cut:
         whole = prod([sum(weights.values()) ** times for weights, times in parts])
@@ -56,19 +52,7 @@ def add_up(parts: Sequence[tuple[Weights, int]], budget: Budget, cap: int | None
     return total
 
 
-def _product(parts: Sequence[tuple[Weights, int]], stride: int, bits: int) -> list[int]:
-    """Short polynomials multiply as integers, with `bits` for each coefficient."""
-    product = 1
-    for weights, times in parts:
-        least, packed = min(weights), 0
-        for value, weight in weights.items():
-            packed |= weight << (value - least) // stride * bits
-        product *= packed**times
-    mask = (1 << bits) - 1
-    return [product >> shift & mask for shift in range(0, product.bit_length(), bits)]
-
-
-def _long_product(parts: Sequence[tuple[Weights, int]], stride: int, length: int) -> list[int]:
+def _product(parts: Sequence[tuple[Weights, int]], stride: int, length: int) -> list[int]:
     """Rows that are taken equally often are multiplied first, and raised to that power once."""
     by_times: dict[int, list[fmpz_poly]] = {}
     for weights, times in parts:

@@ -310,14 +310,13 @@ class Walk:
 
 def ready_team(scene: Scene, only: Collection[int] | None = None) -> tuple[Team, int]:
     """The team with all settled that comes before the dice, and the steps that this took."""
-    if scene.rule.roster or scene.rule.setup:
+    rule = scene.rule
+    if rule.roster or rule.setup or rule.leader_by or (rule.foe and rule.foe.may_charge):
         walk = Walk(scene, narrates=False, only=only).set_up()
         return walk.team, walk.work
-    budget = RollBudget()
-    with Meter(budget.spend):
-        team = Team(scene, only)
-        team.limit_helpers()
-    return team, budget.steps
+    team = Team(scene, only)
+    team.limit_helpers()
+    return team, 0
 
 
 def _only_speaks(stage: Stage) -> bool:

@@ -7,7 +7,7 @@ below. Nothing else reaches the compiler: no attribute, loop or call of a rule's
 import ast
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from types import CodeType
@@ -99,6 +99,11 @@ class Expression:
         self.where, self.tree = where, tree
         self.paths = paths
         """The names as written, such as `gear.level`."""
+
+    @property
+    def may_charge(self) -> bool:
+        """False if it is small, and goes through no list, so that it needs no budget."""
+        return self.size >= _SMALL or "searched(" in self.code
 
     if not TYPE_CHECKING:
 
@@ -218,7 +223,11 @@ def fused(
     A step sets a name from an expression, or is called. If an expression fails, it is run again
     alone, so that it can explain itself.
     """
-    lines = ["def run(v, row):", f" {_listed(gives)} = row", *_step_lines(steps, " ")]
+    lines = [
+        "def run(v, row):",
+        f" {_listed(gives)} = row",
+        *_step_lines(steps, range(len(steps)), " "),
+    ]
     return _defined("\n".join([*lines, f" return {_listed(names)}"]), steps=steps)
 
 
@@ -229,12 +238,14 @@ def fused_for_each(
 
     The values are left as they were. `restored` are those that a step may both read and set.
     """
+    once, each = _steady_first(steps, {*gives, *restored})
     lines = [
         "def run(values, rows):",
         " v, merged = values.copy(), {}",
+        *_step_lines(steps, once, " "),
         f" for {_listed(gives)}, weight in rows.items():",
         *[f"  v[{name!r}] = values[{name!r}]" for name in restored],
-        *_step_lines(steps, "  "),
+        *_step_lines(steps, each, "  "),
         f"  end = {_listed(names)}",
         "  merged[end] = merged[end] + weight if end in merged else weight",
         " return merged",
@@ -246,10 +257,23 @@ def _listed(names: Sequence[str]) -> str:
     return "(" + "".join(f"v[{name!r}], " for name in names) + ")"
 
 
-def _step_lines(steps: Steps, indent: str) -> list[str]:
+def _steady_first(steps: Steps, varying: set[str]) -> tuple[list[int], list[int]]:
+    """The places of the steps that come out the same for every row, and of the others."""
+    named = [step for step in steps if not callable(step)]
+    if len({name for name, _ in named}) < len(steps):
+        return [], [*range(len(steps))]
+    once, each = list[int](), list[int]()
+    for index, (name, expression) in enumerate(named):
+        if name in varying or not varying.isdisjoint(expression.reads):
+            varying.add(name)
+        (each if name in varying else once).append(index)
+    return once, each
+
+
+def _step_lines(steps: Steps, places: Iterable[int], indent: str) -> list[str]:
     lines = []
-    for index, step in enumerate(steps):
-        if callable(step):
+    for index in places:
+        if callable(step := steps[index]):
             lines.append(f"steps[{index}](v)")
             continue
         alone = f"v[{step[0]!r}] = steps[{index}][1].run(v)"

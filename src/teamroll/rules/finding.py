@@ -1,6 +1,7 @@
 """Finding a rule by its id or its file, with whatever it extends."""
 
 import os
+from collections.abc import KeysView
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,12 @@ from teamroll.rules.reader.rule import read_rule
 from teamroll.spelling import find
 
 RuleLike = Rule | str | os.PathLike[str]
-_ids = cache(catalogue.ids)
+
+
+@cache
+def rule_ids() -> KeysView[str]:
+    """Those of the built-in rules."""
+    return dict.fromkeys(catalogue.ids()).keys()
 
 
 def load_rule(rule: RuleLike) -> Rule:
@@ -32,7 +38,7 @@ def load_rule(rule: RuleLike) -> Rule:
 
 def find_rule(name: str, folder: Path | None) -> Rule:
     """Without a folder, only built-in rules are found, and no file is opened."""
-    if rule_id := find(name, _ids()):
+    if rule_id := find(name, rule_ids()):
         return built_in(rule_id)
     if of_game := find_game(name):
         # A game's name stands for its one check, even if it also has encounters.
@@ -50,7 +56,7 @@ def find_rule(name: str, folder: Path | None) -> Rule:
 
 def find_game(name: str) -> list[Rule]:
     """The built-in rules of the game of this name."""
-    if is_file_name(name) or find(name, _ids()):
+    if is_file_name(name) or find(name, rule_ids()):
         return []
     return rules_of_game(name, built_in)
 
@@ -82,11 +88,11 @@ def flattened(data: dict[str, Any], origin: str) -> dict[str, Any]:
 
 
 def _locate(name: str, folder: Path | None) -> tuple[str, str, Path | None]:
-    if rule_id := find(name, _ids()):
+    if rule_id := find(name, rule_ids()):
         return catalogue.text(rule_id), rule_id, None
     if folder is None or not is_file_name(name):
         problem = f"there is no rule {quoted(name)}."
-        if advice := nearest(name, [*_ids(), *game_names()]):
+        if advice := nearest(name, [*rule_ids(), *game_names()]):
             raise SceneError(f"{problem} {advice}", code="misspelt-rule")
         raise SceneError(problem, code="unknown-rule")
     path = folder / name.replace("\\", "/")

@@ -188,7 +188,7 @@ class Rule:
 
     @cached_property
     def fixed_loops(self) -> tuple[Loop, ...]:
-        """The loops in which the scene alone, and no die, decides whether there are turns."""
+        """The loops in which the scene alone, and no die, decides that there are no turns."""
         varying = {*self.played_names, LEADER}
         return tuple(
             stage
@@ -196,4 +196,5 @@ class Rule:
             if isinstance(stage, Loop)
             if (stage.of and stage.of.reads <= self.options.keys())
             or (stage.who and stage in self.stages and stage.who.reads.isdisjoint(varying))
+            if not (stage.who and stage.who.source == "everyone")
         )

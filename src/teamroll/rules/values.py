@@ -37,7 +37,7 @@ def spelled(
     It gives that, and the error's code.
     """
     usual: dict[str, Any] = {}
-    for key, value in table(raw).items():
+    for key, value in (raw if type(raw) is dict else table(raw)).items():
         name = key if key in known else fold(str(key))
         if name not in known:
             remedy, code = (advice and advice(name)) or (suggestion(name, known), "unknown-key")

@@ -166,7 +166,8 @@ class TeamReader:
 
     def _add(self, member: Member) -> None:
         name, values = member.name, member.values
-        if (same := unicodedata.normalize("NFC", name)) in self._names:
+        same = name if name.isascii() else unicodedata.normalize("NFC", name)
+        if same in self._names:
             raise SceneError(f"two members are called {quoted(name)}. Rename one.", ("name",))
         self._names.add(same)
         values["name"], values[ACTOR] = name, len(self.members)

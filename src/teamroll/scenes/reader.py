@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,8 @@ from teamroll.engine.scene import Scene, Typed
 from teamroll.engine.walk import ready_team
 from teamroll.errors import SceneError, TeamrollError, located, quoted
 from teamroll.files import parse, read_text
-from teamroll.rules import catalogue
 from teamroll.rules.expressions import Values
-from teamroll.rules.finding import built_in, find_rule
+from teamroll.rules.finding import built_in, find_rule, rule_ids
 from teamroll.rules.model import Key, Rule
 from teamroll.rules.perks import SECRET_CHECK, Needs
 from teamroll.rules.reader.contests import OPPONENTS
@@ -94,23 +94,27 @@ def read_scene(data: Mapping[str, Any], origin: str = "", folder: Path | None = 
 def rule_of(written: dict[str, Any], folder: Path | None) -> Rule:
     if "rule" not in written:
         raise SceneError("this is missing.", ("rule",), code="no-rule")
-    if is_inline(written["rule"]):
-        return inline_rule(written["rule"])
+    named = written["rule"]
+    if isinstance(named, str) and named in rule_ids():
+        return built_in(named)
+    if is_inline(named):
+        return inline_rule(named)
     try:
-        return find_rule(read_value("rule", written["rule"], SCENE_KEYS["rule"]), folder)
+        return find_rule(_read("rule", written), folder)
     except TeamrollError as error:
         raise error.within("rule") from None
 
 
 def spell_scene(data: Any) -> dict[str, Any]:
-    def advice(key: str) -> tuple[str, str] | None:
-        if key in ("id", "extends", "stages", "check"):
-            return 'If this is a rule file, name it in a scene\'s "rule".', "unknown-key"
-        named = next((value for k, value in data.items() if fold(str(k)) == "rule"), "")
-        rule_id = isinstance(named, str) and find(named, catalogue.ids())
-        return belongs(built_in(rule_id) if rule_id else None, key)
+    return spelled(data, SCENE_KEYS, "key", partial(_advice, data))
 
-    return spelled(data, SCENE_KEYS, advice=advice)
+
+def _advice(data: Any, key: str) -> tuple[str, str] | None:
+    if key in ("id", "extends", "stages", "check"):
+        return 'If this is a rule file, name it in a scene\'s "rule".', "unknown-key"
+    named = next((value for k, value in data.items() if fold(str(k)) == "rule"), "")
+    rule_id = isinstance(named, str) and find(named, rule_ids())
+    return belongs(built_in(rule_id) if rule_id else None, key)
 
 
 def build_scene(written: dict[str, Any], rule: Rule, origin: str) -> Scene:

@@ -20,7 +20,7 @@ from teamroll.engine.exact.plain_steps import (
     if_followed,
     reporter,
 )
-from teamroll.engine.exact.shift_plans import ShiftPlan
+from teamroll.engine.exact.shift_plans import ShiftedRoll, shifted_rolls
 from teamroll.rules import pruning
 from teamroll.rules.counters import Counter, Load, Store
 from teamroll.rules.expressions import (
@@ -94,14 +94,15 @@ class RollPlan:
     used: str
     """Where it is kept how far typed dice have been read, if that can matter."""
     fact_plan: FactPlan
-    shifted: ShiftPlan | None
     split: Split
+    shifted: Callable[[State], ShiftedRoll | None]
+    """From the settings that `split` doesn't add up."""
 
     @property
     def is_plain(self) -> bool:
         """Whether it may be shifted, and its rows hold facts alone."""
         tells_more = self.stage.perks or self.tells_announced or self.tells_used
-        return bool(self.shifted) and not tells_more
+        return bool(self.fact_plan.pivot) and not tells_more
 
     def last(self, announced: bool, used: State | None) -> State:
         """What follows the facts in a row."""
@@ -165,8 +166,10 @@ class Segment:
     """All else that those steps read or hand on: with the same row, it gives the same state."""
     overwrites: tuple[str, ...]
     """The names that those steps may both read and set."""
+    goes_straight: bool
+    """Whether it is a plain roll, and steps that leave nothing behind for the next row."""
     added: Added | None
-    """The state before it, if that is one such name."""
+    """The state before it, if that only adds to its plain roll."""
     names: tuple[str, ...]
     inputs: tuple[str, ...]
     """All that this segment and those after it read."""
@@ -317,7 +320,7 @@ class _Compiler:
             typed_name=stage.typed_name,
             used=used,
             fact_plan=plan,
-            shifted=ShiftPlan.of(plan),
+            shifted=shifted_rolls(plan),
             split=plan.pivot.split(stage.settings, [variable(used)] if used else [])
             if plan.pivot
             else lambda _: (None, ()),
@@ -413,6 +416,7 @@ def _segment(
         steps_per_row=1 + size // 16,
         context=picker(context),
         overwrites=overwrites,
+        goes_straight=isinstance(random, RollPlan) and random.is_plain and not overwrites,
         added=_added(random, entering[0]) if is_used_up else None,
         names=names,
         inputs=tuple(sorted(before)),
@@ -420,7 +424,7 @@ def _segment(
 
 
 def _added(random: Random | None, name: str) -> Added | None:
-    if not isinstance(random, RollPlan) or not random.shifted or not random.is_plain:
+    if not isinstance(random, RollPlan) or not random.is_plain or not random.fact_plan.pivot:
         return None
-    times = random.shifted.pivot.slope_of(name, random.stage.settings)
+    times = random.fact_plan.pivot.slope_of(name, random.stage.settings)
     return Added(name, times) if times else None

@@ -31,7 +31,7 @@ from teamroll.engine.exact.compile import (
 )
 from teamroll.engine.exact.contests import contested
 from teamroll.engine.exact.layers import KnownMoves, Layers, SegmentMemory
-from teamroll.engine.exact.plain_rolls import after_sum, straight_to_states
+from teamroll.engine.exact.plain_rolls import PlainRolls
 from teamroll.engine.exact.plain_steps import FOLLOWED, POLICIES, REPORTED
 from teamroll.engine.exact.races import raced
 from teamroll.engine.exact.rolls import RollTables
@@ -74,10 +74,10 @@ class Tabulator:
         self.depth = next(self._depths)
         self.typed = TypedDice(budget)
         self._pools = Tabulated(self.depth, budget)
+        self._plain = PlainRolls(self._pools)
         self.policies: dict[str, None] = {}
         self._tables: dict[tuple[object, State], Table] = {}
         self._sources: dict[Segment, Callable[[Values], Table]] = {}
-        self._alone: dict[Segment, Callable[[Values], Table]] = {}
         self._memories: dict[Segment, SegmentMemory] = {}
 
     def begin(self, team: Team, outputs: tuple[str, ...] = (SUCCESS,)) -> tuple[Block, Values]:
@@ -93,13 +93,17 @@ class Tabulator:
         mode = Mode(
             outputs, reports, again, idle_loops(team), switches(team), self.chooses, on_axes
         )
-        values = team.values()
-        # A list is gone through each time that a table is looked up by it.
-        self._look_up = sum([len(each) for each in values.values() if type(each) is tuple]) // 40
+        block, values = compiled(rule, mode), team.values()
         values[REPORTED], values[POLICIES] = (), self.policies
         values[FRUGAL] = self.frugal
         values[USED] = (0,) * len(team.scene.typed)
-        return compiled(team.scene.rule, mode), values
+        # A list is gone through each time that a table is looked up by it.
+        listed = 0
+        for name in block.inputs:
+            if type(value := values.get(name)) is tuple:
+                listed += len(value)
+        self._look_up = listed // 40
+        return block, values
 
     def _on_axes(self, team: Team) -> tuple[Counter, ...]:
         """The counters that best play may keep as the axes of an array."""
@@ -118,10 +122,10 @@ class Tabulator:
 
     def forget(self) -> None:
         self._sources.clear()
-        self._alone.clear()
         self._memories.clear()
         self._tables.clear()
         self._pools = Tabulated(self.depth, self.budget)
+        self._plain = PlainRolls(self._pools)
 
     def deeply(self, work: Callable[[], Answer]) -> Answer:
         """Do some work, following endless tails further until the rule's questions are settled."""
@@ -148,9 +152,7 @@ class Tabulator:
 
     def _verdicts(self, team: Team, outputs: tuple[str, ...]) -> Table:
         try:
-            return self.deeply(
-                lambda: self._with_last_reports(self._played(*self.begin(team, outputs)))
-            )
+            return self.deeply(partial(self._with_reports, team, outputs))
         except BudgetError as error:
             rule = team.scene.rule
             if rule.rounds and rule.has_decisions and TO_REDUCE not in error.problem:
@@ -169,8 +171,9 @@ class Tabulator:
             solution.how = how
         return best_play(table, how, in_full=len(block.segments[-1].names) > 1)
 
-    def _with_last_reports(self, table: Table) -> Table:
+    def _with_reports(self, team: Team, outputs: tuple[str, ...]) -> Table:
         """Of a report that is made twice, the later stands. Each such one is followed alone."""
+        table = self._played(*self.begin(team, outputs))
         if not table.reports:
             return table
         log = ReportLog()
@@ -188,23 +191,16 @@ class Tabulator:
         return Table(table.weights, table.whole, reports, rounded=table.rounded)
 
     def run(self, segments: Sequence[Segment], values: Values) -> Table:
-        if len(segments) == 1 and not self.reports:
-            return (self._alone.get(segments[0]) or self._new_alone(segments[0]))(values)
-        if len(segments) > 1 and (table := self._sum_then_roll(segments, values)):
-            return self._after(segments[-1], table, values)
+        last = segments[-1] if segments else None
+        if last and len(segments) == 1 and not self.reports:
+            table = self._plain.table(last, values) if last.goes_straight else None
+            return table or self._after(last, self._source(last)(values), values)
+        if last and last.added and len(segments) > 1 and (table := self._on_sum(segments, values)):
+            return self._after(last, table, values)
         layers, values = Layers((), (), self.budget), values.copy()
         for segment in segments:
             layers.extend(self._memory(segment), values)
         return layers.weigh()
-
-    def _new_alone(self, segment: Segment) -> Callable[[Values], Table]:
-        def alone(values: Values) -> Table:
-            return self._after(segment, self._source(segment)(values), values)
-
-        roll = segment.random
-        if isinstance(roll, RollPlan) and roll.is_plain and not segment.overwrites:
-            self._alone[segment] = straight_to_states(segment, roll, self._pools, alone)
-        return self._alone.setdefault(segment, alone)
 
     def _after(self, segment: Segment, rolled: Table, values: Values) -> Table:
         """The states to which a segment's plain steps take the rows of this table."""
@@ -215,14 +211,11 @@ class Tabulator:
         self.budget.tabulate(len(rolled.weights) * (4 + segment.size) // 20 + len(values) // 128)
         return Table(segment.follow_each(values, rolled.weights), rolled.whole, NO_REPORTS)
 
-    def _sum_then_roll(self, segments: Sequence[Segment], values: Values) -> Table | None:
-        """A last roll that only adds the state before it is made once for all states."""
-        last = segments[-1]
-        if not last.added or self.chooses or self.team.scene.rule.has_decisions:
+    def _on_sum(self, segments: Sequence[Segment], values: Values) -> Table | None:
+        """The table of a last roll that only adds the state before it."""
+        if self.chooses or self.team.scene.rule.has_decisions:
             return None
-        assert isinstance(last.random, RollPlan)
-        sums = partial(self.run, segments[:-1], values)
-        return after_sum(last.random, last.added, values, self._pools, sums)
+        return self._plain.after_sum(segments[-1], values, partial(self.run, segments[:-1]))
 
     def single(self, segment: Segment) -> Callable[[Values], Table]:
         """What `run` gives for this one segment, for calling many times."""

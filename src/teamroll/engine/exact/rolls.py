@@ -30,13 +30,13 @@ class RollTables:
 
     def table(self, values: Values) -> Table:
         roll = self.roll
-        if not roll.shifted or values[roll.typed_name]:
+        if values[roll.typed_name]:
             return self._unshifted(values)
         key = offset, steady = roll.split(values)
         table = self._shifted.get(key)
         if table:
             return table
-        dice = offset is not None and roll.shifted.roll(steady)
+        dice = offset is not None and roll.shifted(steady)
         if offset is None or not dice:
             return self._unshifted(values)
         last = roll.last(False, values[roll.used] if roll.used else None)

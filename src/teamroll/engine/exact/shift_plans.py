@@ -76,21 +76,21 @@ class ShiftedRoll(NamedTuple):
     """What it took to find. That is charged at each use, so no answer hangs on what came before."""
 
 
-class ShiftPlan:
+def shifted_rolls(plan: FactPlan) -> Callable[[tuple[Any, ...]], ShiftedRoll | None]:
+    """From the settings that don't add to the pivot. None unless the others only shift the roll."""
+    plans = plan.system.plans
+    if plan.pivot and plan not in plans:
+        plans[plan] = lru_cache(maxsize=256)(_Finder(plan, plan.pivot).roll)
+    found: Callable[[tuple[Any, ...]], ShiftedRoll | None] = plans.get(plan, lambda _: None)
+    return found
+
+
+class _Finder:
     def __init__(self, plan: FactPlan, pivot: Pivot) -> None:
         self.plan, self.pivot = plan, pivot
-        self.roll = lru_cache(maxsize=256)(self._roll)
-        """From the settings that don't add to the pivot. None unless the others only shift it."""
         self._facts = cache(lambda reading, way: ShiftedFacts(plan, pivot, reading, way))
 
-    @staticmethod
-    def of(plan: FactPlan) -> "ShiftPlan | None":
-        if plan not in plan.system.plans:
-            plan.system.plans[plan] = plan.pivot and ShiftPlan(plan, plan.pivot)
-        found: ShiftPlan | None = plan.system.plans[plan]
-        return found
-
-    def _roll(self, steady: tuple[Any, ...]) -> ShiftedRoll | None:
+    def roll(self, steady: tuple[Any, ...]) -> ShiftedRoll | None:
         budget = Budget()
         try:
             with Meter(budget.tabulate):
