@@ -51,8 +51,11 @@ def rerolls_typed(team: Team) -> bool:
 
 def idle_loops(team: Team) -> tuple[Loop, ...]:
     """The rule's outermost loops that are known to have no turns for this team."""
-    loops = team.scene.rule.fixed_loops
-    return tuple([loop for loop in loops if not loop.one_round(team.shared, team.members)])
+    idle = []
+    for loop in team.scene.rule.fixed_loops:
+        if not loop.one_round(team.shared, team.members):
+            idle.append(loop)
+    return tuple(idle)
 
 
 def switches(team: Team) -> tuple[tuple[str, bool], ...]:

@@ -123,21 +123,23 @@ class TeamReader:
             read[key] = value = read_value(key, raw, keys[key])
             if key not in form.apart:
                 values[key] = value
-        name = read.get("name") or f"P{place}"
-        if len(self.members) + read.get("count", 1) > limits.MEMBERS:
+        name, count = read.get("name") or f"P{place}", read.get("count", 1)
+        if len(self.members) + count > limits.MEMBERS:
             raise LimitError(f"the team is past the limit of {limits.MEMBERS:,} members.")
-        if (
-            in_words
-            or skill is None
-            or not self._takes_plain
-            or not form.not_plain.isdisjoint(read)
-        ):
-            self._in_full(given, read, values, name)
-        else:
-            self._add(Member(name, name, True, values, given))
+        is_plain = self._takes_plain and form.not_plain.isdisjoint(read)
+        if in_words or skill is None or not is_plain:
+            self._complete(given, read, values, name)
         self.written.append(given)
+        for each in (name,) if count == 1 else [f"{name} #{n + 1}" for n in range(count)]:
+            same = each if each.isascii() else unicodedata.normalize("NFC", each)
+            if same in self._names:
+                raise SceneError(f"two members are called {quoted(each)}. Rename one.", ("name",))
+            self._names.add(same)
+            own = values if count == 1 else values.copy()
+            own["name"], own[ACTOR] = each, len(self.members)
+            self.members.append(Member(each, name, read.get("qualified", True), own, given))
 
-    def _in_full(
+    def _complete(
         self, given: dict[str, Any], read: dict[str, Any], values: Values, name: str
     ) -> None:
         """All that follows from the keys which a member was given, and from those of the scene."""
@@ -161,17 +163,6 @@ class TeamReader:
         for faces_key, its_keys in self.rule.typed_keys.items():
             if typed := [key for key in its_keys if key in read]:
                 values[f"@{faces_key}"] = self._typed(read, faces_key, typed, name, count)
-        for each in [name] if count == 1 else [f"{name} #{n + 1}" for n in range(count)]:
-            self._add(Member(each, name, qualified, values.copy(), given))
-
-    def _add(self, member: Member) -> None:
-        name, values = member.name, member.values
-        same = name if name.isascii() else unicodedata.normalize("NFC", name)
-        if same in self._names:
-            raise SceneError(f"two members are called {quoted(name)}. Rename one.", ("name",))
-        self._names.add(same)
-        values["name"], values[ACTOR] = name, len(self.members)
-        self.members.append(member)
 
     def _skill(self, read: dict[str, Any], values: Values, name: str, qualified: bool) -> None:
         uses = read.get("uses") or self.uses

@@ -28,15 +28,15 @@ class SharedEffects:
         self.held: dict[tuple[str, bool], None] = {}
         """Each perk by its id, with whether the team shares it."""
         if "perks" in written:
-            with located("perks"):
-                self._standing = read_perks(written["perks"], rule)
-        for id in [id for id in self._standing if _is_pooled(rule.perks[id])]:
-            self._pooled[rule.perks[id].held(shared=True)] = count = self._standing.pop(id)
-            self.held |= {(id, True): None} if count else {}
+            self._read(written["perks"])
+        self.gives_any = bool(self.modifier or self._standing)
 
-    @property
-    def gives_any(self) -> bool:
-        return bool(self.modifier or self._standing)
+    def _read(self, raw: Any) -> None:
+        with located("perks"):
+            self._standing = read_perks(raw, self.rule)
+        for id in [id for id in self._standing if _is_pooled(self.rule.perks[id])]:
+            self._pooled[self.rule.perks[id].held(shared=True)] = count = self._standing.pop(id)
+            self.held |= {(id, True): None} if count else {}
 
     def give(self, values: Values, own: Mapping[str, Any]) -> None:
         """Add to one member's values. `own` are the keys that they were given."""

@@ -37,7 +37,7 @@ from teamroll.engine.exact.races import raced
 from teamroll.engine.exact.rolls import RollTables
 from teamroll.engine.exact.solution import Solution
 from teamroll.engine.exact.sums import summed
-from teamroll.engine.exact.tables import AGAIN, NO_REPORTS, ReportLog, Table
+from teamroll.engine.exact.tables import AGAIN, NO_REPORTS, Game, ReportLog, Table
 from teamroll.engine.team import Team
 from teamroll.engine.typed import TypedDice
 from teamroll.errors import BudgetError
@@ -152,30 +152,32 @@ class Tabulator:
 
     def _verdicts(self, team: Team, outputs: tuple[str, ...]) -> Table:
         try:
-            return self.deeply(partial(self._with_reports, team, outputs))
+            return self.deeply(partial(self._played, team, outputs))
         except BudgetError as error:
             rule = team.scene.rule
             if rule.rounds and rule.has_decisions and TO_REDUCE not in error.problem:
                 raise over_budget(f"{error.problem} {TO_REDUCE}") from None
             raise
 
-    def _played(self, block: Block, values: Values) -> Table:
+    def _played(self, team: Team, outputs: tuple[str, ...], followed: object = None) -> Table:
+        block, values = self.begin(team, outputs)
+        values[FOLLOWED] = followed
         table = self.run(block.segments, values)
-        if not table.game:
-            return table
+        if table.game:
+            table = self._with_best_play(table, table.game, in_full=len(outputs) > 1)
+        return self._with_last_reports(table) if table.reports and not followed else table
+
+    def _with_best_play(self, table: Table, game: Game, in_full: bool) -> Table:
         solution = self.solution
-        how = (solution and solution.how) or arithmetic_for(table.game, self.axes, self.budget)
+        how = (solution and solution.how) or arithmetic_for(game, self.axes, self.budget)
         if self.budget.only_counts:
             return Table(dict.fromkeys(table.weights, 1), len(table.weights), {})
         if solution:
             solution.how = how
-        return best_play(table, how, in_full=len(block.segments[-1].names) > 1)
+        return best_play(table, how, in_full)
 
-    def _with_reports(self, team: Team, outputs: tuple[str, ...]) -> Table:
+    def _with_last_reports(self, table: Table) -> Table:
         """Of a report that is made twice, the later stands. Each such one is followed alone."""
-        table = self._played(*self.begin(team, outputs))
-        if not table.reports:
-            return table
         log = ReportLog()
         for in_hand in (True, False):
             step = {key: p for key, p in table.reports.items() if (key[0] is None) == in_hand}
@@ -183,8 +185,7 @@ class Tabulator:
         again = dict.fromkeys(key[:2] for key in log.reports if key[2] == AGAIN)
         reports = {key: p for key, p in log.reports.items() if key[:2] not in again}
         for who, label in again:
-            block, values = self.begin(self.team, (SUCCESS, LAST_REPORT))
-            last = self._played(block, values | {FOLLOWED: (who, label)})
+            last = self._played(self.team, (SUCCESS, LAST_REPORT), (who, label))
             for (_, made), weight in last.weights.items():
                 for key in [(who, label, value) for value in made]:
                     reports[key] = reports.get(key, 0) + fmpq(weight, last.whole)
@@ -193,6 +194,8 @@ class Tabulator:
     def run(self, segments: Sequence[Segment], values: Values) -> Table:
         last = segments[-1] if segments else None
         if last and len(segments) == 1 and not self.reports:
+            if isinstance(last.random, LoopPlan):
+                return self._after(last, self._loop(last.random, values), values)
             table = self._plain.table(last, values) if last.goes_straight else None
             return table or self._after(last, self._source(last)(values), values)
         if last and last.added and len(segments) > 1 and (table := self._on_sum(segments, values)):
@@ -366,7 +369,11 @@ def _closed_from(solution: Solution, place: object, layers: Layers) -> bool:
 
 
 def chance_of_success(verdicts: Table) -> Fraction:
-    return verdicts.chance(sum([weight for row, weight in verdicts.weights.items() if row[0]]))
+    winning = 0
+    for row, weight in verdicts.weights.items():
+        if row[0]:
+            winning += weight
+    return verdicts.chance(winning)
 
 
 class _Ends(dict[State, bool]):

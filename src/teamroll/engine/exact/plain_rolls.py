@@ -1,6 +1,7 @@
 """Two short ways through a segment whose roll is shifted, and has no perks or typed dice."""
 
 from collections.abc import Callable
+from functools import partial
 
 from teamroll.dice.totals import Tabulated
 from teamroll.engine.exact.compile import RollPlan, Segment
@@ -28,9 +29,9 @@ class PlainRolls:
         reading = segment, dice.facts, dice.fixed, segment.context(values)
         shifts = self._shifts.get(reading)
         if shifts is None:
-            own, follow = values.copy(), segment.follow
-            steps = segment.steps_per_row + len(own) // 128
-            shifts = self._shifts[reading] = Shifts(dice, lambda row: follow(own, row), steps)
+            follow = partial(segment.follow, values.copy())
+            steps = segment.steps_per_row + len(values) // 128
+            shifts = self._shifts[reading] = Shifts(dice, follow, steps)
         weights = shifts.weights(dice, offset, self.known)
         return Table(weights, sum(weights.values()), NO_REPORTS)
 

@@ -69,7 +69,8 @@ class ShiftedRoll(NamedTuple):
     start: int
     """The pivot at a total of 0, with nothing added."""
     facts: ShiftedFacts
-    fixed: tuple[Any, ...]
+    fixed: tuple[tuple[str, Any], ...]
+    """What else the facts read, by name."""
     moving: Moving
     staying: tuple[int, ...]
     steps: int
@@ -123,7 +124,7 @@ class _Finder:
         moving = facts.moving(values, *[end + way * start for end in totals.ends])
         if not all_stay or (totals.end and moving.cuts is None):
             return None
-        fixed, steps = tuple([values[name] for name in facts.fixed]), budget.table_steps
+        fixed, steps = tuple([(name, values[name]) for name in facts.fixed]), budget.table_steps
         return ShiftedRoll(totals, way, start, facts, fixed, moving, tuple(staying), steps)
 
     @cached_property

@@ -21,7 +21,7 @@ class Shifts:
     ) -> None:
         """`then` gives what stands in a row in place of the facts, and takes so many `steps`."""
         self._then, self._steps = then, steps + roll.facts.steps_per_row
-        self._values = dict(zip(roll.facts.fixed, roll.fixed, strict=True))
+        self._values = dict(roll.fixed)
         self._facts: dict[object, Row] = {}
         self._far = roll.moving
 
@@ -81,7 +81,7 @@ def mixed(roll: ShiftedRoll, shifts: Weights, known: Tabulated) -> dict[Row, int
                 else:
                     between[place], firsts[place] = weight, (total + rising[start], total)
                 start = stop
-    values = dict(zip(facts.fixed, fixed, strict=True))
+    values = dict(fixed)
     weights: dict[Row, int] = {}
     for place, weight in between.items():
         row = facts.tell(values, firsts[place])
