@@ -44,15 +44,24 @@ class Cumulative:
 class Tabulated:
     """The pools that one calculation has worked out, and how far it follows an endless tail."""
 
-    __slots__ = ("budget", "depth", "pools")
+    __slots__ = ("_paid_for", "budget", "depth", "pools")
 
     def __init__(self, depth: int, budget: Budget) -> None:
         self.depth, self.budget = depth, budget
         self.pools: dict[tuple[Pool, tuple[Thrown, ...]], tuple[int, Cumulative]] = {}
+        self._paid_for: set[object] = set()
+
+    def pay(self, kept: object, once: int, each_time: int) -> None:
+        """Charge for a use of something that outlives calculations, as if this one had made it."""
+        self.budget.tabulate(each_time if kept in self._paid_for else once + each_time)
+        self._paid_for.add(kept)
 
 
 class Totals:
     """The totals that some dice can give. It holds no chance, so it may be kept."""
+
+    are_even = False
+    """Whether each from the least to the greatest has a weight of 1."""
 
     def __init__(self, pool: Pool, thrown: tuple[Thrown, ...]) -> None:
         self.dice = pool, thrown
@@ -99,6 +108,7 @@ class Totals:
 class _OneDie(Totals):
     """A run of a plain die weighs as much as it is long."""
 
+    are_even = True
     least: int
     most: int
 

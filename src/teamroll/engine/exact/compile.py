@@ -6,11 +6,12 @@ them merge, and a roll is asked only for its live facts.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from teamroll.dice.budget import Budget
+from teamroll.engine.exact.bands import Bands, found_at_cost
 from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.exact.plain_steps import (
     REPORTED,
@@ -20,7 +21,7 @@ from teamroll.engine.exact.plain_steps import (
     if_followed,
     reporter,
 )
-from teamroll.engine.exact.shift_plans import ShiftedRoll, shifted_rolls
+from teamroll.engine.exact.shift_plans import Shifted, shifted_rolls
 from teamroll.rules import pruning
 from teamroll.rules.counters import Counter, Load, Store
 from teamroll.rules.expressions import (
@@ -95,8 +96,7 @@ class RollPlan:
     """Where it is kept how far typed dice have been read, if that can matter."""
     fact_plan: FactPlan
     split: Split
-    shifted: Callable[[State], ShiftedRoll | None]
-    """From the settings that `split` doesn't add up."""
+    shifted: Shifted
 
     @property
     def is_plain(self) -> bool:
@@ -162,7 +162,7 @@ class Segment:
     then: tuple[Let | Step, ...]
     size: int
     steps_per_row: int
-    context: Pick
+    context_names: tuple[str, ...]
     """All else that those steps read or hand on: with the same row, it gives the same state."""
     overwrites: tuple[str, ...]
     """The names that those steps may both read and set."""
@@ -175,6 +175,10 @@ class Segment:
     """All that this segment and those after it read."""
 
     @cached_property
+    def context(self) -> Pick:
+        return picker(self.context_names)
+
+    @cached_property
     def follow(self) -> Callable[[Values, State], State]:
         """Lays a row over the values, takes those steps, and picks the state."""
         return fused(self._gives, self._steps, self.names)
@@ -185,6 +189,18 @@ class Segment:
         if not self.then and self._gives == self.names:
             return lambda _, weights: weights
         return fused_for_each(self._gives, self._steps, self.names, self.overwrites)
+
+    @cached_property
+    def follow_bands(self) -> Callable[[Bands, State], Bands | None]:
+        """From the bands of a roll's facts, in a context, to those of the states."""
+
+        @lru_cache(maxsize=64)
+        def follow_bands(facts: Bands, context: State) -> Bands | None:
+            values = dict(zip(self.context_names, context, strict=True))
+            follow = partial(self.follow, values)
+            return found_at_cost(partial(facts.changed, follow, self.steps_per_row))
+
+        return follow_bands
 
     @property
     def _gives(self) -> tuple[str, ...]:
@@ -414,7 +430,7 @@ def _segment(
         then=steps,
         size=size,
         steps_per_row=1 + size // 16,
-        context=picker(context),
+        context_names=context,
         overwrites=overwrites,
         goes_straight=isinstance(random, RollPlan) and random.is_plain and not overwrites,
         added=_added(random, entering[0]) if is_used_up else None,

@@ -31,7 +31,7 @@ from teamroll.engine.exact.compile import (
 )
 from teamroll.engine.exact.contests import contested
 from teamroll.engine.exact.layers import KnownMoves, Layers, SegmentMemory
-from teamroll.engine.exact.plain_rolls import PlainRolls
+from teamroll.engine.exact.plain_rolls import after_sum, each_turn
 from teamroll.engine.exact.plain_steps import FOLLOWED, POLICIES, REPORTED
 from teamroll.engine.exact.races import raced
 from teamroll.engine.exact.rolls import RollTables
@@ -74,7 +74,6 @@ class Tabulator:
         self.depth = next(self._depths)
         self.typed = TypedDice(budget)
         self._pools = Tabulated(self.depth, budget)
-        self._plain = PlainRolls(self._pools)
         self.policies: dict[str, None] = {}
         self._tables: dict[tuple[object, State], Table] = {}
         self._sources: dict[Segment, Callable[[Values], Table]] = {}
@@ -125,7 +124,6 @@ class Tabulator:
         self._memories.clear()
         self._tables.clear()
         self._pools = Tabulated(self.depth, self.budget)
-        self._plain = PlainRolls(self._pools)
 
     def deeply(self, work: Callable[[], Answer]) -> Answer:
         """Do some work, following endless tails further until the rule's questions are settled."""
@@ -196,8 +194,7 @@ class Tabulator:
         if last and len(segments) == 1 and not self.reports:
             if isinstance(last.random, LoopPlan):
                 return self._after(last, self._loop(last.random, values), values)
-            table = self._plain.table(last, values) if last.goes_straight else None
-            return table or self._after(last, self._source(last)(values), values)
+            return self._after(last, self._source(last)(values), values)
         if last and last.added and len(segments) > 1 and (table := self._on_sum(segments, values)):
             return self._after(last, table, values)
         layers, values = Layers((), (), self.budget), values.copy()
@@ -218,7 +215,7 @@ class Tabulator:
         """The table of a last roll that only adds the state before it."""
         if self.chooses or self.team.scene.rule.has_decisions:
             return None
-        return self._plain.after_sum(segments[-1], values, partial(self.run, segments[:-1]))
+        return after_sum(segments[-1], values, partial(self.run, segments[:-1]), self._pools)
 
     def single(self, segment: Segment) -> Callable[[Values], Table]:
         """What `run` gives for this one segment, for calling many times."""
@@ -300,7 +297,11 @@ class Tabulator:
         if loop.marks:
             marks = [values[mark] if mark else None for mark in loop.marks]
             return raced(loop.start(values), marks, self._each(loop, body, values), self.budget)
-        tables = list(self._each(loop, body, values))
+        tables = None
+        if len(body.segments) == 1 and body.segments[0].goes_straight and not self.reports:
+            turns = loop.stage.turns(values, self.team.members)
+            tables = each_turn(body.segments[0], values, turns, self._pools)
+        tables = tables or list(self._each(loop, body, values))
         total = summed(loop.start(values), tables, self.budget)
         if total and self.reports:
             log, turns = ReportLog(), loop.stage.turns(values, self.team.members)

@@ -3,7 +3,7 @@
 from teamroll.dice.totals import Tabulated
 from teamroll.engine.exact.compile import RollPlan, State
 from teamroll.engine.exact.outcomes import Outcomes
-from teamroll.engine.exact.shifts import Shifts
+from teamroll.engine.exact.shifts import at_shift
 from teamroll.engine.exact.tables import NO_REPORTS, Table
 from teamroll.engine.scene import Typed
 from teamroll.engine.typed import TypedDice
@@ -19,14 +19,13 @@ class RollTables:
     A row holds the roll's live facts, then whichever of `announced` and `USED` are live.
     """
 
-    __slots__ = ("_outcomes", "_shifted", "_shifts", "_tables", "known", "roll", "typed")
+    __slots__ = ("_outcomes", "_shifted", "_tables", "known", "roll", "typed")
 
     def __init__(self, roll: RollPlan, known: Tabulated, typed: TypedDice) -> None:
         self.roll, self.known, self.typed = roll, known, typed
         self._tables: dict[object, Table] = {}
         self._shifted: dict[object, Table] = {}
         self._outcomes: dict[State, Outcomes] = {}
-        self._shifts: dict[object, Shifts] = {}
 
     def table(self, values: Values) -> Table:
         roll = self.roll
@@ -36,17 +35,15 @@ class RollTables:
         table = self._shifted.get(key)
         if table:
             return table
-        dice = offset is not None and roll.shifted(steady)
-        if offset is None or not dice:
+        if offset is None or not (dice := roll.shifted(steady)):
             return self._unshifted(values)
-        last = roll.last(False, values[roll.used] if roll.used else None)
-        shifts = self._shifts.get(reading := (dice.facts, dice.fixed, last))
-        if shifts is None:
-            shifts = self._shifts[reading] = Shifts(
-                dice, (lambda row: row + last) if last else None
-            )
-        weights = shifts.weights(dice, offset, self.known)
-        table = self._shifted[key] = Table(weights, sum(weights.values()), NO_REPORTS)
+        shift = dice.way * (dice.start + offset)
+        if not (bands := dice.near if abs(shift) <= dice.reach else dice.far(shift)):
+            return self._unshifted(values)
+        table = self._shifted[key] = at_shift(dice, bands, shift, self.known)
+        if roll.tells_announced or roll.tells_used:
+            last = roll.last(False, values[roll.used] if roll.used else None)
+            table.weights = {row + last: ways for row, ways in table.weights.items()}
         return table
 
     def _unshifted(self, values: Values) -> Table:

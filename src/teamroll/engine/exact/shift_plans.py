@@ -1,106 +1,70 @@
 """Finding the rolls that differ only by a shift, as two skills against one difficulty do.
 
-Such a roll has one total. Skill and help are added to it, which gives its position. The facts
-change at some positions, which move with the shift, and at some totals, which stay.
+Such a roll has one total. Skill and help shift it, which gives its position. The facts change at
+some positions, which move with the shift, and at some totals, which stay. All that is found here
+hangs on the rule, its options and the sizes of the dice. It holds no chance, and is kept.
 """
 
 import ast
-from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
-from teamroll.dice.budget import Budget, Meter
+from teamroll.dice.budget import charge
 from teamroll.dice.totals import Totals
+from teamroll.engine.exact.bands import Bands, costed, found_at_cost
 from teamroll.engine.exact.facts import FactPlan
-from teamroll.errors import TeamrollError
 from teamroll.rules.cuts import Cuts, reads_of
 from teamroll.rules.expressions import Values, expression_of, fused
 from teamroll.rules.pivots import Pivot
 
 _POSITION = "@position"
-
-
-class Moving(NamedTuple):
-    """The positions from `low` to `high` at which the facts change. None if all may be such."""
-
-    cuts: list[int] | None
-    low: float = -inf
-    high: float = inf
-
-    @property
-    def is_all(self) -> bool:
-        return self.cuts is not None and self.high == inf
-
-
-class ShiftedFacts:
-    """The facts, from a position and a total. The pivot goes this `way` as the position grows."""
-
-    def __init__(self, plan: FactPlan, pivot: Pivot, reading: str, way: int) -> None:
-        position: ast.expr = ast.Name(_POSITION)
-        signed = position if way > 0 else ast.UnaryOp(ast.USub(), position)
-        steps = [(pivot.name, expression_of(signed, "", ())), *pivot.after]
-        given = (_POSITION, reading)
-        self.tell = fused(given, steps, plan.wanted)
-        self.steps_per_row = 1 + plan.steps_per_row
-        self.fixed = sorted(reads_of(steps).difference(given, [name for name, _ in steps]))
-        """The names that they read, and no die changes."""
-        self._moving, self.staying = (Cuts(name, given, steps, plan.wanted) for name in given)
-        self.are_apart = reading not in self._moving.reads and _POSITION not in self.staying.reads
-        """Whether each kind of cut can be found without the other."""
-
-    def moving(self, values: Values, low: float, high: float) -> Moving:
-        """Cuts that repeat for ever are found near these positions, with room for the next."""
-        if not self._moving.suffice:
-            return Moving(None)
-        if not self._moving.repeat or high - low == inf:
-            cuts, complete = self._moving.at(values, (0, 0), None, None)
-            return Moving(cuts if complete else None)
-        low, high = int(2 * low - high), int(2 * high - low)
-        cuts, complete = self._moving.at(values, (0, 0), low, high)
-        return Moving(cuts if complete else None, low, high)
+_MOST_BANDS = 1_000
 
 
 class ShiftedRoll(NamedTuple):
-    """Some dice, and how they are read. It holds no chance, so it is kept."""
-
     totals: Totals
     way: int
+    """1 if the pivot rises with the position, or else -1."""
     start: int
     """The pivot at a total of 0, with nothing added."""
-    facts: ShiftedFacts
-    fixed: tuple[tuple[str, Any], ...]
-    """What else the facts read, by name."""
-    moving: Moving
-    staying: tuple[int, ...]
+    near: Bands
+    reach: float
+    """`near` serves every shift up to this, either way."""
+    between: Callable[[float, float], Bands | None]
+    """The bands from one position to another."""
     steps: int
-    """What it took to find. That is charged at each use, so no answer hangs on what came before."""
+
+    def far(self, shift: int) -> Bands | None:
+        """Bands that serve a shift which is out of reach, and those around it."""
+        low = shift - shift % self.reach
+        least, most = self.totals.ends
+        return self.between(least + low, most + low + self.reach)
 
 
-def shifted_rolls(plan: FactPlan) -> Callable[[tuple[Any, ...]], ShiftedRoll | None]:
-    """From the settings that don't add to the pivot. None unless the others only shift the roll."""
+Shifted = Callable[[tuple[Any, ...]], ShiftedRoll | None]
+"""From the settings that don't add to the pivot. None unless the others only shift the roll."""
+
+
+def shifted_rolls(plan: FactPlan) -> Shifted:
     plans = plan.system.plans
     if plan.pivot and plan not in plans:
         plans[plan] = lru_cache(maxsize=256)(_Finder(plan, plan.pivot).roll)
-    found: Callable[[tuple[Any, ...]], ShiftedRoll | None] = plans.get(plan, lambda _: None)
+    found: Shifted = plans.get(plan, lambda _: None)
     return found
 
 
 class _Finder:
     def __init__(self, plan: FactPlan, pivot: Pivot) -> None:
         self.plan, self.pivot = plan, pivot
-        self._facts = cache(lambda reading, way: ShiftedFacts(plan, pivot, reading, way))
+        self._facts = cache(partial(_Facts, plan, pivot))
 
     def roll(self, steady: tuple[Any, ...]) -> ShiftedRoll | None:
-        budget = Budget()
-        try:
-            with Meter(budget.tabulate):
-                return self._found(self.pivot.with_nothing_added(steady), budget)
-        except TeamrollError:
-            # If the true settings meet this fault too, it is reported with them.
-            return None
+        found, steps = costed(partial(self._roll, self.pivot.with_nothing_added(steady)))
+        return found and found._replace(steps=steps)
 
-    def _found(self, settings: list[Any], budget: Budget) -> ShiftedRoll | None:
+    def _roll(self, settings: list[Any]) -> ShiftedRoll | None:
         plan, system, values = self.plan, self.plan.system, Values()
         system.check(settings, ())
         layout = system.layout_for(plan.prepare(values, settings)[: len(system.layout_reads)])
@@ -117,16 +81,55 @@ class _Finder:
         (start,), (one,) = (self._pivot_at(values | {reading: total}, ()) for total in (0, 1))
         if type(start) is not int or abs(way := one - start) != 1:
             return None
-        facts = self._facts(reading, way)
-        if not facts.are_apart:
-            return None
-        staying, all_stay = facts.staying.at(values, (0, 0), None, None)
-        moving = facts.moving(values, *[end + way * start for end in totals.ends])
-        if not all_stay or (totals.end and moving.cuts is None):
-            return None
-        fixed, steps = tuple([(name, values[name]) for name in facts.fixed]), budget.table_steps
-        return ShiftedRoll(totals, way, start, facts, fixed, moving, tuple(staying), steps)
+        facts, (least, most) = self._facts(reading, way), totals.ends
+        between = partial(facts.bands, tuple([values[name] for name in facts.fixed]))
+        reach = inf if facts.have_few_cuts else most - least
+        near = between(least - reach, most + reach)
+        return ShiftedRoll(totals, way, start, near, reach, between, 0) if near else None
 
     @cached_property
     def _pivot_at(self) -> Callable[[Values, Any], tuple[Any, ...]]:
         return fused((), self.pivot.steps, [self.pivot.name])
+
+
+class _Facts:
+    """The facts from a position and a total, where the pivot goes this `way`."""
+
+    def __init__(self, plan: FactPlan, pivot: Pivot, reading: str, way: int) -> None:
+        position: ast.expr = ast.Name(_POSITION)
+        signed = position if way > 0 else ast.UnaryOp(ast.USub(), position)
+        steps = [(pivot.name, expression_of(signed, "", ())), *pivot.after]
+        given = (_POSITION, reading)
+        self.fixed = sorted(reads_of(steps).difference(given, [name for name, _ in steps]))
+        """The names that they read, and no die changes."""
+        self._tell, self._steps_per_row = fused(given, steps, plan.wanted), plan.steps_per_row
+        self._moving, self._staying = (Cuts(name, given, steps, plan.wanted) for name in given)
+        self._are_apart = reading not in self._moving.reads and _POSITION not in self._staying.reads
+        self.have_few_cuts = self._moving.suffice and not self._moving.repeat
+        self.bands = lru_cache(maxsize=64)(lambda *at: found_at_cost(partial(self._bands, *at)))
+
+    def _bands(self, fixed: tuple[Any, ...], low: float, high: float) -> Bands | None:
+        values = dict(zip(self.fixed, fixed, strict=True))
+        staying, all_stay = self._staying.at(values, (0, 0), None, None)
+        positions = self._positions(values, low, high)
+        if not (self._are_apart and all_stay and positions):
+            return None
+        totals = _with_one_before(staying)
+        if len(positions) * len(totals) > _MOST_BANDS:
+            return None
+        charge(len(positions) * len(totals) * self._steps_per_row)
+        rows = [[self._tell(values, (at, total)) for at in positions] for total in totals]
+        return Bands(positions[1:], staying, rows)
+
+    def _positions(self, values: Values, low: float, high: float) -> Sequence[int]:
+        """One in each stretch from `low` to `high`: the first, where it has a first."""
+        if high - low == inf:
+            cuts, complete = self._moving.at(values, (0, 0), None, None)
+            return _with_one_before(cuts) if complete else ()
+        low, high = int(low), int(high)
+        cuts, complete = self._moving.at(values, (0, 0), low, high)
+        return [low, *[c for c in cuts if low < c <= high]] if complete else range(low, high + 1)
+
+
+def _with_one_before(cuts: list[int]) -> list[int]:
+    return [cuts[0] - 1 if cuts else 0, *cuts]
