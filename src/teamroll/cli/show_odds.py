@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from teamroll.cli.screen import Screen, Span
 from teamroll.cli.show_roll import show_footer, show_steps, show_title, tallied
-from teamroll.dice.plain import DiceEstimate, DiceOdds
-from teamroll.dice.sampling import Estimated
 from teamroll.engine.odds import MemberOdds, Odds
-from teamroll.engine.rolling import Estimate
 from teamroll.present.figures import exactly, interval, percent, sampled
 from teamroll.present.odds import (
     SUCCESS,
@@ -21,6 +19,11 @@ from teamroll.present.odds import (
     teamwork,
 )
 from teamroll.present.words import crowd
+
+if TYPE_CHECKING:
+    from teamroll.dice.plain import DiceEstimate, DiceOdds
+    from teamroll.dice.sampling import Estimated
+    from teamroll.engine.rolling import Estimate
 
 _BAR_CELLS = 40
 _MOST_MEMBERS = 12
@@ -65,7 +68,7 @@ def _members(screen: Screen, members: Sequence[MemberOdds]) -> None:
         screen.line((f"and {len(telling) - _MOST_MEMBERS:,} more; --json lists them all", "dim"))
 
 
-def show_estimate(screen: Screen, estimate: Estimate) -> None:
+def show_estimate(screen: Screen, estimate: "Estimate") -> None:
     share = estimate.success
     screen.line((f"About {sampled(share)} {SUCCESS}", "bold"), f" (an estimate: {interval(share)})")
     show_title(screen, estimate.title, estimate.rule)
@@ -74,7 +77,7 @@ def show_estimate(screen: Screen, estimate: Estimate) -> None:
     show_footer(screen, estimate.assumptions, _replay(estimate.samples, estimate.seed))
 
 
-def _estimated_bars(screen: Screen, shares: Mapping[str, Estimated], full: float) -> None:
+def _estimated_bars(screen: Screen, shares: Mapping[str, "Estimated"], full: float) -> None:
     rows = [
         (name, sampled(s), f"({interval(s)})", (screen.bar(s.estimate / full, 24), "cyan"))
         for name, s in shares.items()
@@ -86,13 +89,13 @@ def _replay(samples: int, seed: int) -> str:
     return f"{not_exact(samples)} Replay with --seed {seed}"
 
 
-def show_dice_odds(screen: Screen, odds: DiceOdds) -> None:
+def show_dice_odds(screen: Screen, odds: "DiceOdds") -> None:
     screen.line((odds.expression, "bold"))
     chances = {odds.label(total): chance for total, chance in odds.chances.items()}
     _bars(screen, chances, max(chances.values()))
 
 
-def show_dice_estimate(screen: Screen, estimate: DiceEstimate) -> None:
+def show_dice_estimate(screen: Screen, estimate: "DiceEstimate") -> None:
     screen.line((estimate.expression, "bold"), " (an estimate)")
     shares = {str(total): share for total, share in estimate.shares.items()}
     _estimated_bars(screen, shares, max(share.estimate for share in shares.values()))

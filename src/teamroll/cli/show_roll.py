@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from teamroll.cli.screen import Screen, Span, width_of
 from teamroll.dice.die import Thrown
-from teamroll.dice.plain import DiceRoll
 from teamroll.engine.results import Result, Step
 from teamroll.present.dice import faces_text
 from teamroll.present.words import assumed
+
+if TYPE_CHECKING:
+    from teamroll.dice.plain import DiceRoll
 
 _CROWD = 12
 
@@ -84,7 +87,7 @@ def _faces(dice: Sequence[Thrown], kept: Sequence[bool] | None = None) -> str:
     return faces_text(((str(each.die), str(each)) for each in dice), kept)
 
 
-def show_dice_roll(screen: Screen, roll: DiceRoll) -> None:
+def show_dice_roll(screen: Screen, roll: "DiceRoll") -> None:
     screen.line((str(roll.total), "bold"))
     dice = f"  [{_faces(roll.dice, roll.kept)}]" if roll.dice else ""
     screen.line(roll.expression, (dice, "dim"))

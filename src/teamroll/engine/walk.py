@@ -12,7 +12,6 @@ from typing import Any
 from teamroll.dice.budget import Meter, RollBudget
 from teamroll.dice.unknowns import PENDING, Withheld, WithheldError
 from teamroll.engine.narration import TEAM, Narration, effect
-from teamroll.engine.perk_walk import PerkWalk
 from teamroll.engine.resolvers import Resolver
 from teamroll.engine.results import Address, MemberResult, OpenChoice, OpenRoll, Question, Result
 from teamroll.engine.scene import Scene
@@ -211,6 +210,9 @@ class Walk:
         if self._waiting & {(values[ACTOR], stage.faces_key), (None, stage.faces_key)}:
             return self._pass_over(stage, values)
         if stage.perks and stage.perks.any_held(values):
+            # Imported here, so that a scene without perks doesn't wait for it.
+            from teamroll.engine.perk_walk import PerkWalk
+
             roll = self.resolver.begin(stage, stage.perks, values)
             told = PerkWalk(self, stage, roll, values).run()
         else:

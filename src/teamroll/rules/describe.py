@@ -1,6 +1,5 @@
 """A rule in words, for `teamroll rules`, starter scenes and the reference."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -48,6 +47,8 @@ def toml_value(value: Any) -> str:
         return f"[{', '.join(map(toml_value, value))}]"
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{k} = {toml_value(v)}" for k, v in value.items()) + " }"
+    import json
+
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -70,6 +70,8 @@ class LabNotes(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rule:
+    """Find one with `teamroll.rule`."""
+
     id: str
     title: str
     game: str

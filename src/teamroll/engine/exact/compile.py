@@ -83,6 +83,8 @@ class Plain(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class RollPlan:
+    """A roll, cut down to its live facts."""
+
     stage: Roll
     gives: tuple[str, ...]
     facts: tuple[str, ...]
@@ -111,6 +113,8 @@ class RollPlan:
 
 @dataclass(eq=False, repr=False)
 class BranchPlan:
+    """Stages with dice that run only if a condition holds."""
+
     condition: Expression
     gives: tuple[str, ...]
     unchanged: Pick
@@ -119,6 +123,8 @@ class BranchPlan:
 
 @dataclass(eq=False, repr=False)
 class LoopPlan:
+    """Turns, cut down to the live names that they gather."""
+
     stage: Loop
     gives: tuple[str, ...]
     start: Pick
@@ -133,12 +139,16 @@ class LoopPlan:
 
 @dataclass(eq=False, repr=False)
 class ChoicePlan:
+    """A choice that best play decides."""
+
     stage: Choice
     gives: tuple[str, ...]
 
 
 @dataclass(eq=False, repr=False)
 class CounterPlan:
+    """A read or a write of a counter that rides along as an axis."""
+
     stage: Load | Store
     counter: Counter
     gives: tuple[str, ...]
@@ -213,6 +223,8 @@ class Segment:
 
 @dataclass(eq=False, repr=False)
 class Block:
+    """Stages in a row, as segments."""
+
     inputs: Names
     signature: Pick
     """Picks the inputs: the same values give the same table."""
