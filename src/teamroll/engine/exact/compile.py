@@ -268,6 +268,7 @@ class _Compiler:
         # A plan is kept, so it has a budget of its own: no answer may hang on what came before.
         self.budget = Budget()
         self.axes = {name: each for each in mode.axes for name in (each.name, each.changed)}
+        self.rolls: dict[tuple[int, Names], RollPlan] = {}
         self.loops: dict[tuple[Loop, Names], tuple[Random | None, Names]] = {}
 
     def reading(self, live: Names, expressions: Iterable[Expression | None]) -> Names:
@@ -332,12 +333,21 @@ class _Compiler:
         return None, live
 
     def roll(self, stage: Roll, live: Names) -> tuple[Random, Names]:
+        own = writes((stage,))
+        # However often a loop's body is planned, its rolls are the same, and share their tables.
+        if (key := (id(stage), live & own)) not in self.rolls:
+            self.rolls[key] = self._roll_plan(stage, live)
+        plan = self.rolls[key]
+        before = self.reading(live - own, stage.settings) | {stage.typed_name, plan.used}
+        return plan, before - {""} | {*(stage.perks.reads if stage.perks else ())}
+
+    def _roll_plan(self, stage: Roll, live: Names) -> RollPlan:
         facts = tuple(name for name in stage.system.facts if stage.prefix + name in live)
         last = [name for name in (stage.prefix + ANNOUNCED, USED) if name in live]
         perk_names = tuple(n for n in (stage.perks.writes if stage.perks else ()) if n in live)
         used = USED if self.mode.rerolls_typed else ""
         plan = FactPlan.of(stage.system, tuple([FACT + name for name in facts]))
-        random = RollPlan(
+        return RollPlan(
             stage=stage,
             gives=(*[stage.prefix + name for name in facts], *last, *perk_names),
             perk_names=perk_names,
@@ -353,8 +363,6 @@ class _Compiler:
             if plan.pivot
             else lambda _: (None, ()),
         )
-        before = self.reading(live - writes((stage,)), stage.settings) | {stage.typed_name, used}
-        return random, before - {""} | {*(stage.perks.reads if stage.perks else ())}
 
     def branch(self, stage: When, live: Names) -> tuple[Plain | Random | None, Names]:
         gives = tuple(sorted(live & writes(stage.body)))

@@ -76,7 +76,7 @@ class Tabulator:
         self._pools = Tabulated(self.depth, budget)
         self.policies: dict[str, None] = {}
         self._tables: dict[tuple[object, State], Table] = {}
-        self._sources: dict[Segment, Callable[[Values], Table]] = {}
+        self._sources: dict[Random | None, Callable[[Values], Table]] = {}
         self._memories: dict[Segment, SegmentMemory] = {}
 
     def begin(self, team: Team, outputs: tuple[str, ...] = (SUCCESS,)) -> tuple[Block, Values]:
@@ -253,9 +253,9 @@ class Tabulator:
         return self._memories[segment]
 
     def _source(self, segment: Segment) -> Callable[[Values], Table]:
-        source = self._sources.get(segment)
+        source = self._sources.get(segment.random)
         if source is None:
-            source = self._sources[segment] = self._new_source(segment.random)
+            source = self._sources[segment.random] = self._new_source(segment.random)
         return source
 
     def _new_source(self, random: Random | None) -> Callable[[Values], Table]:
