@@ -4,11 +4,12 @@ A walk follows one way through these steps, and exact odds follow them all.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
 from teamroll.dice.budget import Budget, charge
-from teamroll.dice.die import Shown, Thrown
+from teamroll.dice.die import Die, Shown, Thrown
 from teamroll.dice.pools import Pool
 from teamroll.dice.unknowns import SECRET, Tail, UndecidedError, WithheldError
 from teamroll.engine.announced import infer
@@ -42,7 +43,8 @@ class PerkRoll:
         self.held = [index for index, perk in enumerate(self.perks) if self.known[perk.held]]
         self.is_secret = bool(self.known[SECRET_CHECK])
         self._attempts: dict[tuple[tuple[Offer, ...], int], Attempt] = {}
-        self._judgements: dict[tuple[int, Standing], Any] = {}
+        self._judgements: dict[Standing, tuple[bool, Any]] = {}
+        self._in_part: dict[tuple[Offer, ...], bool] = {}
         self._usables: dict[tuple[str, tuple[Offer, ...]], list[int]] = {}
 
     def way(self, offer: Offer) -> Way:
@@ -74,13 +76,12 @@ class PerkRoll:
         detail = detail or way.name
         return self.perks[offer.perk].declared.name + (f": {detail}" if detail else "")
 
-    def offers(self, standing: Standing) -> list[Offer]:
+    def offers(self, standing: Standing, view: Values | None = None) -> list[Offer]:
         found: dict[tuple[str, int, int], Offer] = {}
-        view = None
         for index in self._usable(standing, standing.phase):
             perk, view = self.perks[index], view or self.view(standing)
             for place, way in enumerate(perk.ways):
-                if way.again and self._has_added(standing, index):
+                if way.again and standing.taken and self._has_added(standing, index):
                     continue
                 allowed = self.allows(way, view)
                 hides = self.is_secret and not perk.automatic
@@ -153,10 +154,10 @@ class PerkRoll:
         if landed is None:
             return [Thrown(die) for die in dice]
         # A die that is rerolled for pay gets no free reroll.
-        bare = [Thrown(die.without_reroll()) for die in dice]
+        bare = _without_rerolls(dice)
         offer = standing.taken[-1]
         if self.way(offer).again == "all" or landed.faces is None:
-            return bare
+            return [*bare]
         again = self._again(standing, offer, landed.faces)
         return [
             each if place in again else Thrown(each.die, (landed.faces[place],))
@@ -174,35 +175,36 @@ class PerkRoll:
         way, before = self.way(taken[-1]), Standing(AFTER, taken, earlier, added)
         if taken[-1].void:
             return [before] * len(throws)
-        if way.adds or way.stays:
-            old = self.view(before)
+        old = self.view(before) if way.adds or way.stays or way.better else {}
+        bonus = whole(way.adds.run(old), way.adds.where) if way.adds else 0
+        if bonus or way.stays:
             stays = tuple([(fact, old[fact]) for fact in way.stays if fact in self.plan.wanted])
-            bonus = whole(way.adds.run(old), way.adds.where) if way.adds else 0
             throws = [Landed(*landed[:3], bonus, stays) for landed in throws]
-        following = [Standing(AFTER, taken, landed, added) for landed in throws]
-        if not (better := way.better):
-            return following
-        return [
-            each
-            if (way.stands and self._judged(way.stands, each))
-            or _beats(self._judged(better, each), self._judged(better, before))
-            else before
-            for each in following
-        ]
+        if not way.better:
+            return [Standing(AFTER, taken, landed, added) for landed in throws]
+        old_rank, following = way.better.run(old), []
+        for landed in throws:
+            new = Standing(AFTER, taken, landed, added)
+            stands, rank = self._judgements.get(new) or self._judge(way, way.better, new)
+            following.append(new if stands or _beats(rank, old_rank) else before)
+        return following
 
-    def _judged(self, expression: Expression, standing: Standing) -> Any:
-        """Each new throw is set against each old one, so neither is worked out twice."""
-        if (key := (id(expression), standing)) not in self._judgements:
-            self._judgements[key] = expression.run(self.view(standing))
-        return self._judgements[key]
+    def _judge(self, way: Way, better: Expression, standing: Standing) -> tuple[bool, Any]:
+        """Whether a new throw stands whatever the old one was, and if not, how good it is."""
+        view = self.view(standing)
+        stands = bool(way.stands and way.stands.run(view))
+        self._judgements[standing] = judgement = stands, None if stands else better.run(view)
+        return judgement
 
     def rerolls_in_part(self, standing: Standing) -> bool:
         """Whether the faces must be kept, as some of them could yet be rolled again."""
-        return any(
-            way.again in ("one", "failed") and not self._has_added(standing, index)
-            for index in self._usable(standing, AFTER)
-            for way in self.perks[index].ways
-        )
+        if standing.taken not in self._in_part:
+            self._in_part[standing.taken] = any(
+                way.again in ("one", "failed") and not self._has_added(standing, index)
+                for index in self._usable(standing, AFTER)
+                for way in self.perks[index].ways
+            )
+        return self._in_part[standing.taken]
 
     def spent(self, standing: Standing) -> list[int]:
         """By perk, what the finished roll has used up."""
@@ -228,26 +230,34 @@ class PerkRoll:
 
     def view(self, standing: Standing) -> Values:
         """What a perk's expressions read. It holds until the next call."""
-        landed = standing.landed
-        attempt = self.attempt(standing, standing.added + landed.bonus if landed else 0)
+        _, taken, landed, added = standing
+        attempt = self.attempt(standing, added + landed.bonus if landed else 0)
         view = attempt.values
         if landed:
-            self.tell(attempt, landed)
-            view.update(landed.stays)
+            if landed.announced is None or not (how := self.stage.system.announcing):
+                self.plan.tell(view, landed.readings)
+            else:
+                facts = infer(attempt, how, landed.announced, self.budget)[0]
+                view.update({FACT + name: value for name, value in facts.items()})
+            if landed.stays:
+                view.update(landed.stays)
         for index in self.held:
             view[self.perks[index].declared.used] = 0
-        for offer in standing.taken:
+        for offer in taken:
             view[self.perks[offer.perk].declared.used] += 1
         return view
 
     def attempt(self, standing: Standing, more: int = 0) -> Attempt:
         """The roll as the perks before it leave it, with `more` added."""
-        chosen = standing.taken
-        if standing.landed and chosen:
-            chosen = tuple(takewhile(self.comes_first, chosen))
-        if (chosen, more) not in self._attempts:
-            self._attempts[chosen, more] = self._attempt(chosen, more)
-        return self._attempts[chosen, more]
+        _, chosen, landed, _ = standing
+        if landed and chosen:
+            # What comes before the dice is taken first.
+            is_any = self.comes_first(chosen[0])
+            chosen = tuple(takewhile(self.comes_first, chosen)) if is_any else ()
+        attempt = self._attempts.get((chosen, more))
+        if attempt is None:
+            attempt = self._attempts[chosen, more] = self._attempt(chosen, more)
+        return attempt
 
     def comes_first(self, offer: Offer) -> bool:
         """Whether it was taken before the dice were cast."""
@@ -268,17 +278,9 @@ class PerkRoll:
     def with_settings(self, settings: Sequence[Any]) -> Attempt:
         return self.stage.attempt(settings, {"name": self.name})
 
-    def tell(self, attempt: Attempt, landed: Landed) -> None:
-        how = self.stage.system.announcing
-        if landed.announced is None or how is None:
-            self.plan.tell(attempt.values, landed.readings)
-            return
-        facts = infer(attempt, how, landed.announced, self.budget)[0]
-        attempt.values.update({FACT + name: value for name, value in facts.items()})
-
     def _usable(self, standing: Standing, phase: str) -> list[int]:
-        if (phase, standing.taken) in self._usables:
-            return self._usables[phase, standing.taken]
+        if (usable := self._usables.get((phase, standing.taken))) is not None:
+            return usable
         usable = self._usables[phase, standing.taken] = []
         for index in self.held:
             perk = self.perks[index]
@@ -344,6 +346,11 @@ class PerkRoll:
         if not faces or self.way(offer).again != "one":
             return None
         return faces[self._again(standing, offer, faces)[0]]
+
+
+@lru_cache(maxsize=256)
+def _without_rerolls(dice: tuple[Die, ...]) -> tuple[Thrown, ...]:
+    return tuple([Thrown(die.without_reroll()) for die in dice])
 
 
 def misses(way: Way, pool: int, face: Shown, values: Values) -> bool:

@@ -1,6 +1,7 @@
 """The sums of best play, on exact fractions or in floating point."""
 
 from collections.abc import Sequence
+from operator import mul
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -46,9 +47,7 @@ class Arithmetic:
         return self.one
 
     def mean(self, worths: Sequence[Any], weights: Sequence[int]) -> Any:
-        return sum([worth * weight for worth, weight in zip(worths, weights, strict=True)]) / sum(
-            weights
-        )
+        return sum(map(mul, worths, weights)) / sum(weights)
 
     def best(self, worths: Sequence[Any]) -> tuple[Any, Any]:
         """The highest worth, and which it is: the first, on a tie."""

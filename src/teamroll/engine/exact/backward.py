@@ -40,8 +40,10 @@ class Tree(Game):
         self.size = self.bits = self._root = 0
 
     def leaf(self, row: State, tally: Tally = ()) -> int:
-        number = self._add((row, tally), ((), None))
-        self._leaves[number] = self.rows.setdefault(row, len(self.rows)), tally
+        number = self._numbers.get((row, tally))
+        if number is None:
+            number = self._add((row, tally), ((), None))
+            self._leaves[number] = self.rows.setdefault(row, len(self.rows)), tally
         return number
 
     def chance(self, ways: Sequence[tuple[int, int]]) -> int:
@@ -69,7 +71,7 @@ class Tree(Game):
         if number == len(self._nodes):
             children, weights = node
             self._nodes.append(node)
-            below = max([self._bits[child] for child in children], default=0)
+            below = max(map(self._bits.__getitem__, children)) if children else 0
             self._bits.append(below + (sum(weights).bit_length() if weights else 0))
             self.size += 1 + len(children)
         return number

@@ -301,7 +301,12 @@ class Tabulator:
         if len(body.segments) == 1 and body.segments[0].goes_straight and not self.reports:
             turns = loop.stage.turns(values, self.team.members)
             tables = each_turn(body.segments[0], values, turns, self._pools)
-        tables = tables or list(self._each(loop, body, values))
+        if tables is None:
+            tables = []
+            for table in self._each(loop, body, values):
+                if table.game:
+                    return None
+                tables.append(table)
         total = summed(loop.start(values), tables, self.budget)
         if total and self.reports:
             log, turns = ReportLog(), loop.stage.turns(values, self.team.members)

@@ -21,7 +21,7 @@ from teamroll.engine.exact.tables import DECIDED, NO_REPORTS, Decided, ReportKey
 from teamroll.engine.narration import TEAM
 from teamroll.engine.perk_effects import HELP
 from teamroll.engine.scene import Typed
-from teamroll.engine.spending import CASTING, DONE, START, Landed, Offer, PerkRoll, Standing, misses
+from teamroll.engine.spending import CASTING, START, Landed, Offer, PerkRoll, Standing, misses
 from teamroll.engine.typed import TypedDice
 from teamroll.engine.typed_spending import typed_cast, typed_decision
 from teamroll.rules.expressions import Values
@@ -115,8 +115,10 @@ class _Builder:
         number = self._nodes.get((standing, at))
         if number is None:
             plainest = self._plainest(standing)
-            if (number := self._nodes.get((plainest, at))) is None:
-                number = self._nodes[plainest, at] = self._new_node(plainest, at)
+            if plainest is standing:
+                number = self._new_node(standing, at)
+            else:
+                number = self._node(plainest, at)
             self._nodes[standing, at] = number
         return number
 
@@ -124,8 +126,6 @@ class _Builder:
         self.budget.tabulate(16 + len(standing.taken))
         if len(standing.taken) > limits.PERK_COUNT:
             raise over_budget(f"over {limits.PERK_COUNT} uses on one roll are past the work limit")
-        if standing.phase == DONE:
-            return self._leaf(standing, at)
         return (self._cast if standing.phase == CASTING else self._decide)(standing, at)
 
     def _plainest(self, standing: Standing) -> Standing:
@@ -138,21 +138,34 @@ class _Builder:
         if phase == AFTER and len(taken) > 1:
             first = len(list(takewhile(roll.comes_first, taken)))
             taken = (*taken[:first], *sorted(taken[first:]))
-        return Standing(phase, taken, landed, added)
+        is_same = landed is standing.landed and taken == standing.taken
+        return standing if is_same else Standing(phase, taken, landed, added)
 
     def _decide(self, standing: Standing, at: int) -> int:
         roll, typed = self.roll, self.typed
-        offers = roll.offers(standing)
+        view = roll.view(standing) if standing.landed and not typed else None
+        offers = roll.offers(standing, view)
         if roll.known[FRUGAL] and not (typed and at < len(typed.entries)):
             offers = []
+        if not offers and not typed:
+            return self._taking(standing, None, at, view)
         if decided := typed_decision(roll, standing, offers, typed, at, self.used is not None):
             self.tables.typed.note_read(typed, decided.read_to)
-            return self._node(roll.take(standing, decided.offer), decided.read_to)
-        worth_trying = [None, *self._telling(standing, [o for o in offers if not o.void])]
-        notes = self._notes(standing, offers, worth_trying) if self.tables.notes else ()
-        return self.tree.decision(
-            [self._node(roll.take(standing, o), at) for o in worth_trying], notes
-        )
+            return self._taking(standing, decided.offer, decided.read_to)
+        keeping = self._taking(standing, None, at, view)
+        telling = self._telling(standing, [o for o in offers if not o.void])
+        notes = self._notes(standing, offers, [None, *telling]) if self.tables.notes else ()
+        spending = [self._taking(standing, offer, at) for offer in telling]
+        return self.tree.decision([keeping, *spending], notes)
+
+    def _taking(
+        self, standing: Standing, offer: Offer | None, at: int, view: Values | None = None
+    ) -> int:
+        """`view` is the standing's own, if that is at hand."""
+        if offer or standing.phase != AFTER:
+            return self._node(self.roll.take(standing, offer), at)
+        self.budget.tabulate(12 + len(standing.taken))
+        return self._leaf(standing, at, view or self.roll.view(standing))
 
     def _notes(
         self, standing: Standing, offers: list[Offer], options: list[Offer | None]
@@ -178,9 +191,10 @@ class _Builder:
     def _telling(self, standing: Standing, offers: list[Offer]) -> list[Offer]:
         """Of the points that could be spent, only the fewest that change something."""
         roll, landed = self.roll, standing.landed
-        adding = {offer[:2] for offer in offers if not roll.way(offer).again}
         points = [offer for offer in offers if roll.way(offer).points]
-        if len(adding) != 1 or not points or not landed or landed.announced is not None:
+        if not points or not landed or landed.announced is not None:
+            return offers
+        if len({offer[:2] for offer in offers if not roll.way(offer).again}) != 1:
             return offers
         each, view = roll.amount(standing, points[0]), roll.view(standing)
         if not isinstance(each, int) or each < 1:
@@ -210,17 +224,19 @@ class _Builder:
             )
         if standing.landed and not (last := standing.taken[-1]).void:
             way = roll.way(last)
-            taken = (*standing.taken[:-1], last._replace(pick=0))
             matters = way.better or way.stays or way.adds
-            standing = standing._replace(taken=taken, landed=standing.landed if matters else _GONE)
-        key = (standing, at, *thrown)
-        if key not in self._nodes:
+            if last.pick or not matters:
+                taken = (*standing.taken[:-1], last._replace(pick=0))
+                landed = standing.landed if matters else _GONE
+                standing = standing._replace(taken=taken, landed=landed)
+        number = self._nodes.get(key := (standing, at, *thrown))
+        if number is None:
             ways = self._landings(standing, thrown)
             self.budget.tabulate(3 * len(ways))
             landings = roll.each_landing(standing, [each for each, _ in ways])
             children = [(self._node(s, at), w) for s, (_, w) in zip(landings, ways, strict=True)]
-            self._nodes[key] = self.tree.chance(children)
-        return self._nodes[key]
+            number = self._nodes[key] = self.tree.chance(children)
+        return number
 
     def _landings(self, standing: Standing, thrown: Sequence[Thrown]) -> list[tuple[Landed, int]]:
         attempt, by_face = self.roll.attempt(standing), self.roll.rerolls_in_part(standing)
@@ -289,6 +305,8 @@ class _Builder:
                 if way.adds and any(name.startswith(FACT) for name in way.adds.reads):
                     return None
                 amount = roll.amount(START, Offer(index, place)) if way.adds else 0
+                if not isinstance(amount, Pool) and not amount:
+                    continue
                 if isinstance(amount, Pool) and open_end(amount, unthrown(amount)):
                     return None
                 dice = added([amount])
@@ -319,9 +337,8 @@ class _Builder:
                     alike[place, face] = first.setdefault(tuple(kind), face)
         return alike
 
-    def _leaf(self, standing: Standing, at: int) -> int:
+    def _leaf(self, standing: Standing, at: int, view: Values) -> int:
         plan, roll, used = self.tables.roll, self.roll, self.used
-        view = roll.view(standing)
         row = [view[FACT + name] for name in plan.facts]
         if plan.tells_announced:
             row.append(bool(standing.landed and standing.landed.announced is not None))
