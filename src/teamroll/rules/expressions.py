@@ -206,7 +206,8 @@ def summed_beside(
 
     The sum is None unless all goes well and it is a small whole number.
     """
-    total = " + ".join(f"{times} * +{term.code}" for times, term in terms)
+    signs = {1: "+", -1: "-"}
+    total = " + ".join(f"{signs.get(times, f'{times} * +')}{term.code}" for times, term in terms)
     rest = "".join(f"{each.code}, " for each in others)
     body = f"return (n if {_IS_SMALL.format(total)} else None), ({rest})"
     source = f"def run(v):\n try: {body}\n except faults: return None, ()"

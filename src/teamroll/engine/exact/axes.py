@@ -11,7 +11,7 @@ from typing import Any
 from teamroll import limits
 from teamroll.engine.exact.arithmetic import NO_AXES, Axes
 from teamroll.engine.exact.backward import too_much_play
-from teamroll.engine.exact.compile import CounterPlan
+from teamroll.engine.exact.plans import CounterPlan
 from teamroll.engine.exact.tables import NO_REPORTS, Flow, Game, Table
 from teamroll.engine.team import Team
 from teamroll.errors import RuleError

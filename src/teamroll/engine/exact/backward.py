@@ -14,7 +14,7 @@ from flint import fmpq
 from teamroll import limits
 from teamroll.dice.budget import Budget, over_budget
 from teamroll.engine.exact.arithmetic import EXACT, ROUNDED, Arithmetic, Axes
-from teamroll.engine.exact.compile import State
+from teamroll.engine.exact.plans import State
 from teamroll.engine.exact.tables import NO_REPORTS, Flow, Game, ReportKey, Reports, Table
 from teamroll.errors import BudgetError
 

@@ -4,14 +4,10 @@ A name is live where some later stage reads it. States hold live names only, whi
 them merge, and a roll is asked only for its live facts.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from teamroll.dice.budget import Budget
-from teamroll.engine.exact.bands import Bands, found_at_cost
 from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.exact.plain_steps import (
     REPORTED,
@@ -21,22 +17,31 @@ from teamroll.engine.exact.plain_steps import (
     if_followed,
     reporter,
 )
-from teamroll.engine.exact.shift_plans import Shifted, shifted_rolls
+from teamroll.engine.exact.plans import (
+    Added,
+    Block,
+    BranchPlan,
+    ChoicePlan,
+    CounterPlan,
+    LoopPlan,
+    Names,
+    Random,
+    RollPlan,
+    Segment,
+    picker,
+)
+from teamroll.engine.exact.shift_plans import shifted_rolls
 from teamroll.rules import pruning
 from teamroll.rules.counters import Counter, Load, Store
 from teamroll.rules.expressions import (
     Expression,
-    Steps,
     Values,
     constant,
-    fused,
-    fused_for_each,
     together,
     variable,
 )
 from teamroll.rules.model import Rule
 from teamroll.rules.perks import FRUGAL
-from teamroll.rules.pivots import Split
 from teamroll.rules.stages import (
     ANNOUNCED,
     FINISHED,
@@ -54,10 +59,6 @@ from teamroll.rules.stages import (
     writes,
 )
 from teamroll.rules.systems import FACT
-
-State = tuple[Any, ...]
-Pick = Callable[[Values], State]
-Names = frozenset[str]
 
 
 class Mode(NamedTuple):
@@ -81,160 +82,6 @@ class Plain(NamedTuple):
     size: int
 
 
-@dataclass(eq=False, repr=False)
-class RollPlan:
-    """A roll, cut down to its live facts."""
-
-    stage: Roll
-    gives: tuple[str, ...]
-    facts: tuple[str, ...]
-    """Those that are live, by the dice system's names for them."""
-    tells_announced: bool
-    tells_used: bool
-    perk_names: tuple[str, ...]
-    settings: Pick
-    typed_name: str
-    used: str
-    """Where it is kept how far typed dice have been read, if that can matter."""
-    fact_plan: FactPlan
-    split: Split
-    shifted: Shifted
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether it may be shifted, and its rows hold facts alone."""
-        tells_more = self.stage.perks or self.tells_announced or self.tells_used
-        return bool(self.fact_plan.pivot) and not tells_more
-
-    def last(self, announced: bool, used: State | None) -> State:
-        """What follows the facts in a row."""
-        return (announced,) * self.tells_announced + (used,) * self.tells_used
-
-
-@dataclass(eq=False, repr=False)
-class BranchPlan:
-    """Stages with dice that run only if a condition holds."""
-
-    condition: Expression
-    gives: tuple[str, ...]
-    unchanged: Pick
-    body: "Block"
-
-
-@dataclass(eq=False, repr=False)
-class LoopPlan:
-    """Turns, cut down to the live names that they gather."""
-
-    stage: Loop
-    gives: tuple[str, ...]
-    start: Pick
-    signature: Pick
-    in_order: "Block"
-    """One turn, from the gathered values to the gathered values."""
-    apart: "Block | None"
-    """What one turn adds, where turns only add to sums and never see one another."""
-    marks: tuple[str | None, ...]
-    """In a race: for each sum, the name of the mark at which it ends the loop."""
-
-
-@dataclass(eq=False, repr=False)
-class ChoicePlan:
-    """A choice that best play decides."""
-
-    stage: Choice
-    gives: tuple[str, ...]
-
-
-@dataclass(eq=False, repr=False)
-class CounterPlan:
-    """A read or a write of a counter that rides along as an axis."""
-
-    stage: Load | Store
-    counter: Counter
-    gives: tuple[str, ...]
-
-
-Random = RollPlan | BranchPlan | LoopPlan | ChoicePlan | CounterPlan
-
-
-class Added(NamedTuple):
-    """A name that does nothing but add to a roll's pivot, so many times."""
-
-    name: str
-    times: int
-
-
-@dataclass(eq=False, repr=False)
-class Segment:
-    """Something random, the plain steps after it, and the names that then make up a state."""
-
-    random: Random | None
-    then: tuple[Let | Step, ...]
-    size: int
-    steps_per_row: int
-    context_names: tuple[str, ...]
-    """All else that those steps read or hand on: with the same row, it gives the same state."""
-    overwrites: tuple[str, ...]
-    """The names that those steps may both read and set."""
-    goes_straight: bool
-    """Whether it is a plain roll, and steps that leave nothing behind for the next row."""
-    added: Added | None
-    """The state before it, if that only adds to its plain roll."""
-    names: tuple[str, ...]
-    inputs: tuple[str, ...]
-    """All that this segment and those after it read."""
-
-    @cached_property
-    def context(self) -> Pick:
-        return picker(self.context_names)
-
-    @cached_property
-    def follow(self) -> Callable[[Values, State], State]:
-        """Lays a row over the values, takes those steps, and picks the state."""
-        return fused(self._gives, self._steps, self.names)
-
-    @cached_property
-    def follow_each(self) -> Callable[[Values, dict[State, int]], dict[State, int]]:
-        """From the weights of the rows to those of the states."""
-        if not self.then and self._gives == self.names:
-            return lambda _, weights: weights
-        return fused_for_each(self._gives, self._steps, self.names, self.overwrites)
-
-    @cached_property
-    def follow_bands(self) -> Callable[[Bands, State], Bands | None]:
-        """From the bands of a roll's facts, in a context, to those of the states."""
-
-        @lru_cache(maxsize=64)
-        def follow_bands(facts: Bands, context: State) -> Bands | None:
-            values = dict(zip(self.context_names, context, strict=True))
-            follow = partial(self.follow, values)
-            return found_at_cost(partial(facts.changed, follow, self.steps_per_row))
-
-        return follow_bands
-
-    @property
-    def _gives(self) -> tuple[str, ...]:
-        return self.random.gives if self.random else ()
-
-    @property
-    def _steps(self) -> Steps:
-        return [(each.name, each.value) if isinstance(each, Let) else each for each in self.then]
-
-
-@dataclass(eq=False, repr=False)
-class Block:
-    """Stages in a row, as segments."""
-
-    inputs: Names
-    signature: Pick
-    """Picks the inputs: the same values give the same table."""
-    segments: tuple[Segment, ...]
-
-    @property
-    def is_plain(self) -> bool:
-        return self.segments[-1].random is None
-
-
 def compiled(rule: Rule, mode: Mode) -> Block:
     block: Block | None = rule.plans.get(mode)
     if block is None:
@@ -250,16 +97,6 @@ def _unless_idle(stage: Stage, idle: tuple[Loop, ...]) -> Sequence[Stage]:
     return starts + [
         Let(start.name.removeprefix("@start:"), variable(start.name)) for start in starts
     ]
-
-
-def picker(names: Iterable[str]) -> Pick:
-    match tuple(names):
-        case ():
-            return lambda _: ()
-        case (only,):
-            return lambda values: (values[only],)
-        case several:
-            return itemgetter(*several)
 
 
 class _Compiler:

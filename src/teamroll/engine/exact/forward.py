@@ -1,6 +1,5 @@
 """Running a plan over all of its states."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -16,42 +15,41 @@ from teamroll.engine.exact.arithmetic import NO_AXES
 from teamroll.engine.exact.axes import CounterTables, axes_of
 from teamroll.engine.exact.backward import TO_REDUCE, arithmetic_for, best_play
 from teamroll.engine.exact.choices import ChoiceTables
-from teamroll.engine.exact.compile import (
+from teamroll.engine.exact.compile import Mode, compiled
+from teamroll.engine.exact.contests import contested
+from teamroll.engine.exact.layers import Layers, SegmentMemory
+from teamroll.engine.exact.plain_rolls import after_sum, each_turn
+from teamroll.engine.exact.plain_steps import FOLLOWED, POLICIES, REPORTED
+from teamroll.engine.exact.plans import (
     Block,
     BranchPlan,
     ChoicePlan,
     CounterPlan,
     LoopPlan,
-    Mode,
     Random,
     RollPlan,
     Segment,
     State,
-    compiled,
 )
-from teamroll.engine.exact.contests import contested
-from teamroll.engine.exact.layers import KnownMoves, Layers, SegmentMemory
-from teamroll.engine.exact.plain_rolls import after_sum, each_turn
-from teamroll.engine.exact.plain_steps import FOLLOWED, POLICIES, REPORTED
 from teamroll.engine.exact.races import raced
 from teamroll.engine.exact.rolls import RollTables
 from teamroll.engine.exact.solution import Solution
 from teamroll.engine.exact.sums import summed
 from teamroll.engine.exact.tables import AGAIN, NO_REPORTS, Game, ReportLog, Table
+from teamroll.engine.exact.turns import Turns
 from teamroll.engine.team import Team
 from teamroll.engine.typed import TypedDice
 from teamroll.errors import BudgetError
 from teamroll.rules.counters import Counter
-from teamroll.rules.expressions import Expression, Values
+from teamroll.rules.expressions import Values
 from teamroll.rules.model import OUTCOME, SUCCESS
 from teamroll.rules.perks import FRUGAL
 from teamroll.rules.records import ACTOR
-from teamroll.rules.stages import LAST_REPORT, USED, Roll, nested
+from teamroll.rules.stages import LAST_REPORT, USED
 
 Answer = TypeVar("Answer")
 # A count of acing dice is followed for depth // 8 - 3 successes, so the first depth stays under 32.
 _DEPTHS = (24, 96, 384)
-_TURN_NAMES = frozenset({"turn", "round"})
 _CERTAIN = Table({(): 1}, 1, {})
 
 
@@ -325,53 +323,12 @@ class Tabulator:
             yield self._block(body, inner)
 
     def _in_order(self, loop: LoopPlan, values: Values) -> Table:
-        layers, stage = Layers(loop.gives, loop.start(values), self.budget), loop.stage
-        ends = _Ends(stage.until, loop.gives, values).__getitem__ if stage.until else None
-        memories = [*map(self._memory, loop.in_order.segments)]
-        known: dict[object, KnownMoves] = defaultdict(KnownMoves)
-        solution = self.solution if stage is self.team.scene.rule.rounds else None
-        for index, turn in enumerate(stage.turns(values, self.team.members)):
-            self.budget.tabulate(len(values) // 64)
-            inner, first = values | turn, len(layers.layers)
-            place = (index, values["task"])
-            is_shared = solution and index >= solution.answered_turns and self._all_read(layers)
-            if solution and is_shared and _closed_from(solution, place, layers):
-                break
-            for memory in memories:
-                is_alike = stage.times and _TURN_NAMES.isdisjoint(memory.segment.inputs)
-                moves = known[memory, id(layers.states), turn.get(ACTOR)] if is_alike else None
-                layers.extend(memory, inner, turn, ends if memory is memories[0] else None, moves)
-                if not layers.reached:
-                    return layers.weigh()
-            if solution and is_shared:
-                layers.layers[first].remember = partial(solution.remember, place, loop.gives)
-        return layers.weigh()
-
-    def _all_read(self, layers: Layers) -> bool:
-        """Whether no typed entry of the members' is left, whatever the state."""
-        typed = [each for each in self.team.typed() if each.faces_key in self._rolled_in_turns]
-        if USED not in layers.names:
-            return not typed
-        at = layers.names.index(USED)
-        cursors = {layers.states[number][at] for number in layers.reached}
-        return all(used[each.slot] >= len(each.entries) for used in cursors for each in typed)
-
-    @property
-    def _rolled_in_turns(self) -> set[str]:
-        return {
-            each.faces_key for each in nested(self.team.scene.rule.stages) if isinstance(each, Roll)
-        }
-
-
-def _closed_from(solution: Solution, place: object, layers: Layers) -> bool:
-    """End the layers here, if what each of their states is worth is known."""
-    tables = {}
-    for number in layers.reached:
-        if (table := solution.recall(place, layers.names, layers.states[number])) is None:
-            return False
-        tables[number] = table
-    layers.close(tables)
-    return True
+        rule, memories = self.team.scene.rule, [*map(self._memory, loop.in_order.segments)]
+        turns = Turns(loop, memories, self.team, values, self.budget)
+        is_plain = not (self.reports or self.chooses or rule.has_decisions)
+        if is_plain and len(memories) == 1 and not loop.stage.times:
+            return turns.weighed_at_once()
+        return turns.in_layers(self.solution if loop.stage is rule.rounds else None)
 
 
 def chance_of_success(verdicts: Table) -> Fraction:
@@ -380,15 +337,3 @@ def chance_of_success(verdicts: Table) -> Fraction:
         if row[0]:
             winning += weight
     return verdicts.chance(winning)
-
-
-class _Ends(dict[State, bool]):
-    """Whether a loop stops at each state."""
-
-    def __init__(self, until: Expression, names: tuple[str, ...], values: Values) -> None:
-        self.until, self.names, self.outer = until, names, values.copy()
-
-    def __missing__(self, state: State) -> bool:
-        self.outer.update(zip(self.names, state, strict=True))
-        ends = self[state] = bool(self.until.run(self.outer))
-        return ends

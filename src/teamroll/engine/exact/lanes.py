@@ -15,9 +15,9 @@ from math import lcm
 from typing import Any
 
 from teamroll.dice.unknowns import Unknown
-from teamroll.engine.exact.compile import RollPlan, Segment
 from teamroll.engine.exact.forward import Tabulator
 from teamroll.engine.exact.last_roll import is_the_leaders_roll
+from teamroll.engine.exact.plans import RollPlan, Segment
 from teamroll.engine.team import Team
 from teamroll.rules.expressions import Values
 from teamroll.rules.functions import bounded

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from operator import add
 
-from teamroll.engine.exact.compile import BranchPlan, LoopPlan, RollPlan, Segment
 from teamroll.engine.exact.forward import Tabulator, chance_of_success
+from teamroll.engine.exact.plans import BranchPlan, LoopPlan, RollPlan, Segment
 from teamroll.engine.team import Team
 from teamroll.rules.expressions import Values
 

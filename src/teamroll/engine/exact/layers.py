@@ -14,9 +14,9 @@ from flint import fmpq
 
 from teamroll.dice.budget import Budget, product_cost
 from teamroll.dice.weights import stand_in
-from teamroll.engine.exact.compile import Segment, State
 from teamroll.engine.exact.open_layers import Layer, Move, OpenLayers
 from teamroll.engine.exact.plain_steps import REPORTED
+from teamroll.engine.exact.plans import Segment, State
 from teamroll.engine.exact.tables import (
     NO_REPORTS,
     ReportKey,
@@ -30,7 +30,7 @@ from teamroll.rules.records import ACTOR
 
 
 @lru_cache(maxsize=1024)
-def _setter(names: tuple[str, ...]) -> Callable[[Values, State], object]:
+def setter(names: tuple[str, ...]) -> Callable[[Values, State], object]:
     return fused(names, (), ())
 
 
@@ -117,7 +117,7 @@ class Layers:
             memory.table_of,
             memory.successors_by_context,
         )
-        context, enter = segment.context, _setter(self.names)
+        context, enter = segment.context, setter(self.names)
         states, budget = self.states, self.budget
         going = self.reached
         if ends:

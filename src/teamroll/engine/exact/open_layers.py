@@ -5,7 +5,7 @@ from typing import Any
 
 from teamroll.engine.exact.arithmetic import Arithmetic
 from teamroll.engine.exact.backward import joined, solved
-from teamroll.engine.exact.compile import State
+from teamroll.engine.exact.plans import State
 from teamroll.engine.exact.tables import (
     NO_REPORTS,
     Flow,

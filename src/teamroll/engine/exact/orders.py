@@ -17,8 +17,8 @@ from operator import mul
 from flint import fmpz, fmpz_mat
 
 from teamroll.dice.unknowns import Unknown
-from teamroll.engine.exact.compile import LoopPlan, Segment, State
 from teamroll.engine.exact.forward import Tabulator
+from teamroll.engine.exact.plans import LoopPlan, Segment, State
 from teamroll.engine.exact.tables import Table
 from teamroll.engine.team import Team
 from teamroll.errors import SceneError

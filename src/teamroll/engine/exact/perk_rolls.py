@@ -12,10 +12,10 @@ from teamroll.dice.pools import Pool, added, unthrown
 from teamroll.dice.readings import read
 from teamroll.dice.totals import Tabulated, totals_of
 from teamroll.engine.exact.backward import Tally, Tree
-from teamroll.engine.exact.compile import RollPlan, State
 from teamroll.engine.exact.facts import FactPlan, Row
 from teamroll.engine.exact.hands import Alike, CountedHands, are_counted, hands
 from teamroll.engine.exact.outcomes import Outcomes, Rows
+from teamroll.engine.exact.plans import RollPlan, State
 from teamroll.engine.exact.rolls import RollTables
 from teamroll.engine.exact.tables import DECIDED, NO_REPORTS, Decided, ReportKey, Table
 from teamroll.engine.narration import TEAM

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from math import inf
 
 from teamroll.dice.totals import Tabulated
-from teamroll.engine.exact.compile import RollPlan, Segment
+from teamroll.engine.exact.plans import RollPlan, Segment
 from teamroll.engine.exact.shifts import at_shift, mixed
 from teamroll.engine.exact.tables import Table
 from teamroll.rules.expressions import Values

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from teamroll.dice.budget import Budget
-from teamroll.engine.exact.compile import State
+from teamroll.engine.exact.plans import State
 from teamroll.engine.exact.tables import Table
 
 _FIELD_BITS = 48

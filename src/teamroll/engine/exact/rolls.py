@@ -1,8 +1,8 @@
 """The table of one roll: its live facts, given whatever has been typed."""
 
 from teamroll.dice.totals import Tabulated
-from teamroll.engine.exact.compile import RollPlan, State
 from teamroll.engine.exact.outcomes import Outcomes
+from teamroll.engine.exact.plans import RollPlan, State
 from teamroll.engine.exact.shifts import at_shift
 from teamroll.engine.exact.tables import NO_REPORTS, Table
 from teamroll.engine.scene import Typed

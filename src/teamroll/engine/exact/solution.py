@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from teamroll.engine.exact.arithmetic import Arithmetic
-from teamroll.engine.exact.compile import State
+from teamroll.engine.exact.plans import State
 from teamroll.engine.exact.tables import NO_REPORTS, Flow, Game, Table
 from teamroll.rules.stages import USED
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from teamroll.dice.budget import Budget
 from teamroll.dice.weights import add_up_vectors
-from teamroll.engine.exact.compile import State
+from teamroll.engine.exact.plans import State
 from teamroll.engine.exact.tables import Table
 
 _FEW_TABLES, _FEW_BITS, _SMALL_NUMBER = 8, 256, 24

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from teamroll.dice.weights import Rounded
 from teamroll.engine.exact.arithmetic import Arithmetic
-from teamroll.engine.exact.compile import State
+from teamroll.engine.exact.plans import State
 from teamroll.rules.perks import SPENT
 from teamroll.rules.stages import FINISHED
 
