@@ -49,12 +49,12 @@ class Tabulated:
     def __init__(self, depth: int, budget: Budget) -> None:
         self.depth, self.budget = depth, budget
         self.pools: dict[tuple[Pool, tuple[Thrown, ...]], tuple[int, Cumulative]] = {}
-        self._paid_for: set[object] = set()
+        self._paid_for: dict[object, None] = {}
 
     def pay(self, kept: object, once: int, each_time: int) -> None:
         """Charge for a use of something that outlives calculations, as if this one had made it."""
         self.budget.tabulate(each_time if kept in self._paid_for else once + each_time)
-        self._paid_for.add(kept)
+        self._paid_for[kept] = None
 
 
 class Totals:

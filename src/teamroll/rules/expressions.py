@@ -248,7 +248,7 @@ def fused_for_each(
         *[f"  v[{name!r}] = values[{name!r}]" for name in restored],
         *_step_lines(steps, each, "  "),
         f"  end = {_listed(names)}",
-        "  merged[end] = merged[end] + weight if end in merged else weight",
+        "  merged[end] = merged.get(end, 0) + weight",
         " return merged",
     ]
     return _defined("\n".join(lines), steps=steps)

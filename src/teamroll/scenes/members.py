@@ -85,7 +85,7 @@ class TeamReader:
         if not raw:
             raise SceneError("nobody is listed. Add a member, with a name and a skill.", ("team",))
         keys, advice = self.rule.member, self.form.advice
-        for place, entry in enumerate(raw, start=1):
+        for place, entry in enumerate(raw, 1):
             try:
                 self._entry(spelled(entry, keys, "key", advice), place)
             except TeamrollError as error:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from math import inf
-from operator import sub
 
 from teamroll.dice.budget import product_cost
 from teamroll.dice.totals import Cumulative, Tabulated
@@ -19,9 +18,11 @@ def at_shift(roll: ShiftedRoll, bands: Bands, shift: int, known: Tabulated) -> T
     first, end = bisect_right(moving, least + shift), bisect_right(moving, most + shift)
     known.pay(bands, bands.steps, 6 + roll.steps + (end - first + len(staying)) // 2)
     if totals.are_even and bands.are_distinct:
-        edges = [int(least) + shift, *moving[first:end], int(most) + shift + 1]
-        weights = dict(zip(bands.rows[0][first : end + 1], map(sub, edges[1:], edges)))  # noqa: B905
-        return Table(weights, edges[-1] - edges[0], NO_REPORTS)
+        weights, low, rows = {}, least + shift, bands.rows[0]
+        for at in range(first, end):
+            weights[rows[at]], low = moving[at] - low, moving[at]
+        weights[rows[end]] = most + shift + 1 - low
+        return Table(weights, most + 1 - least, NO_REPORTS)
     cuts = [cut - shift for cut in moving[first:end]]
     weights, whole, rows = {}, 0, bands.rows
     for total, ways in totals.runs(sorted([*cuts, *staying]) if staying else cuts, known):

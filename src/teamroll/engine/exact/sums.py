@@ -10,7 +10,8 @@ from teamroll.dice.weights import add_up_vectors
 from teamroll.engine.exact.plans import State
 from teamroll.engine.exact.tables import Table
 
-_FEW_TABLES, _FEW_BITS, _SMALL_NUMBER = 8, 256, 24
+_FEW_TABLES, _FEW_BITS = 8, 256
+_SMALL_NUMBERS = frozenset(range(-24, 25))
 
 
 def summed(start: State, tables: Sequence[Table], budget: Budget) -> Table | None:
@@ -48,7 +49,7 @@ def _short_sum(start: Any, tables: Sequence[Table]) -> Table | None:
             return None
         least = packed = 0
         for (number,), weight in table.weights.items():
-            if not (isinstance(number, int) and -_SMALL_NUMBER <= number <= _SMALL_NUMBER):
+            if number not in _SMALL_NUMBERS:
                 return None
             if number < least:
                 packed, least = packed << (least - number) * bits, number
