@@ -72,8 +72,7 @@ class Budget:
         """Do some work. If its arithmetic grows long, only count it, and do it again if it fits."""
         before = self.table_steps, self.arithmetic_steps
         self._counts_after = self.arithmetic_steps + limits.QUICK_ARITHMETIC_STEPS
-        token = _SPEND.set(self.tabulate)
-        try:
+        with Meter(self.tabulate):
             try:
                 answer = work()
                 if not self.only_counts:
@@ -88,8 +87,6 @@ class Budget:
                 self.only_counts, self._counts_after = False, None
             self.table_steps, self.arithmetic_steps = before
             return work()
-        finally:
-            _SPEND.reset(token)
 
     def tabulate(self, steps: int) -> None:
         self.table_steps += steps

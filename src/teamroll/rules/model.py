@@ -198,5 +198,5 @@ class Rule:
             if isinstance(stage, Loop)
             if (stage.of and stage.of.reads <= self.options.keys())
             or (stage.who and stage in self.stages and stage.who.reads.isdisjoint(varying))
-            if not (stage.who and stage.who.source == "everyone")
+            if not stage.is_for_everyone
         )

@@ -7,6 +7,7 @@ they do with a roll: draw it, weigh all of its results, or ask for it.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from teamroll import limits
@@ -256,6 +257,10 @@ class Loop:
     where: Place
     score: Template | None = None
 
+    @cached_property
+    def is_for_everyone(self) -> bool:
+        return bool(self.who and self.who.source == "everyone")
+
     def turns(self, values: Values, members: Sequence[Values]) -> Iterable[Values]:
         """What each turn lays over the enclosing values."""
         one_round = self.one_round(values, members)
@@ -277,11 +282,14 @@ class Loop:
             return [{self.item: item} for item in items]
         if self.who is None:
             return [{}]
+        if self.is_for_everyone:
+            return [*members]
         takes_turn = self.who.run
         charge(len(members) * (4 + self.who.size) // 16)
-        if members[0].keys() >= self.who.reads:
-            return [*filter(takes_turn, members)]
-        known, own, turns = values.copy(), members[0].keys() & self.who.reads, []
+        own = members[0].keys() & self.who.reads
+        if len(own) == len(self.who.reads):
+            return [member for member in members if takes_turn(member)]
+        known, turns = values.copy(), []
         charge(len(members) * len(own) // 8 + len(values) // 128)
         for member in members:
             for name in own:
