@@ -1,12 +1,21 @@
 """Rolls that share work because they differ by a shift, against a count of every face."""
 
 import json
+import random
+import tomllib
 from collections import Counter
 from fractions import Fraction
 
 import pytest
+from support import assert_odds_equal_the_walk, example
 
 import teamroll
+from teamroll.dice.budget import Budget
+from teamroll.engine.exact.forward import Tabulator
+from teamroll.engine.walk import ready_team
+from teamroll.rules import catalogue
+from teamroll.rules.finding import flattened, rule_from_data
+from teamroll.scenes.reader import build_scene
 
 SKILLS = [0, 3, -2, 7, 3, 5, 1, 9]
 HELPS = {
@@ -56,3 +65,90 @@ def test_a_leader_under_many_sums_of_help(given, verdict, times, tmp_path):
     )
     scene = {"rule": str(tmp_path / "sums.json"), "difficulty": 12, "team": team}
     assert teamroll.odds(scene).success == Fraction(wins, 20 ** len(team))
+
+
+POOLS = [
+    {"sides": 6},
+    {"sides": 9},
+    {"dice": "'3-d5'"},
+    {"sides": 3, "count": 2},
+    {"faces": [-1, 2, 2, 7]},
+    {"sides": 4, "count": 2, "keep": 1},
+]
+MARGINS = ["shown + skill + help - against", "skill + help - against - shown", "shown - help"]
+FACTS = [
+    "margin",
+    "margin >= {n}",
+    "margin // {n}",
+    "margin // {n} + (2 if margin >= 0 else 0)",
+    "margin // {n} + (shown == {n})",
+    "clamp(margin // {n}, -1, 2)",
+    "margin % 3",
+    "-2 if shown <= 1 else margin > 0",
+    "shown in [2, 3] or margin in [0, 4]",
+    "margin >= shown",
+    "shown >= {n} and margin < {n}",
+    "[0, 1, 5][clamp(margin, 0, 2)] if shown < 20 else 1 // 0",
+]
+TEAMWORK = {
+    "a sum, then the leader": [
+        {"stage": "roll", "who": "helper", "sum": {"given": "x * by - y"}},
+        {"stage": "roll", "help": "given"},
+        {"stage": "let", "let": {"score": "x + y"}},
+    ],
+    "all add up": [{"stage": "roll", "who": "everyone", "sum": {"score": "x + by * y"}}],
+    "a chain": [
+        {
+            "stage": "roll",
+            "who": "everyone",
+            "help": "score",
+            "until": "score > 8",
+            "carry": {"score": "score + x * by - y"},
+        }
+    ],
+}
+
+
+def random_rule(chance):
+    names = ("skill", "help", "against")
+    settings = zip(names, ("skill", 0, "difficulty"), strict=True)
+    facts = {name: chance.choice(FACTS).format(n=chance.randint(1, 4)) for name in "xy"}
+    system = {
+        "pools": {"main": chance.choice(POOLS)},
+        "read": {"shown": {"total": "main"}},
+        "settings": {name: {"default": default} for name, default in settings},
+        "facts": {"margin": chance.choice(MARGINS)} | facts,
+        "say": "rolls",
+    }
+    return {
+        "id": "shifted",
+        "check": "own",
+        "rolls": {"own": system},
+        "options": {"by": {"default": 1}, "goal": {"default": 1}},
+        "stages": chance.choice(list(TEAMWORK.values())),
+        "verdict": {"success": "score >= goal"},
+    }
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_near_and_far_shifts_have_the_odds_of_the_walk(seed, write):
+    chance = random.Random(seed)
+    rule = teamroll.rule(write("shifted.json", json.dumps(random_rule(chance))))
+    # One rule serves every scene, so what it has kept from one must not bear on the next.
+    for far in (0, 0, 23, -500):
+        team = [{"skill": chance.randint(-6, 12) + far * chance.randint(0, 1)} for _ in range(2)]
+        options = {"by": chance.randint(-1, 2), "goal": chance.randint(-1, 3) + far // 3}
+        written = {"difficulty": chance.randint(0, 8), "options": options, "team": team}
+        assert_odds_equal_the_walk(build_scene(written, rule, ""))
+
+
+@pytest.mark.parametrize("rule_id", ["group-effort", "support-roll", "scaled-bonus", "pf2e-aid"])
+def test_a_scene_costs_the_same_whatever_was_kept_from_earlier_ones(rule_id):
+    def steps():
+        budget = Budget()
+        Tabulator(budget).verdicts(ready_team(scene)[0])
+        return budget.table_steps
+
+    data = flattened(tomllib.loads(catalogue.text(rule_id)), rule_id)
+    scene = build_scene(example(teamroll.rule(rule_id)), rule_from_data(data), "")
+    assert steps() == steps()

@@ -69,10 +69,11 @@ class Totals:
         """The way in which it is endless, or 0."""
         self.least = None if self.end < 0 else bound(pool, thrown, -1)
         self.most = None if self.end > 0 else bound(pool, thrown, 1)
-        self.ends = (
+        self.ends: tuple[Any, Any] = (
             -inf if self.least is None else self.least,
             inf if self.most is None else self.most,
         )
+        """The same two, with an infinity for an end that is open."""
 
     def runs(self, cuts: Sequence[int], known: Tabulated) -> Rows:
         """A row for each run of totals that starts at a cut. Its first stands for the run."""

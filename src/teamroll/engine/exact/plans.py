@@ -155,10 +155,13 @@ class Segment:
     @cached_property
     def follow_bands(self) -> Callable[[Bands, State], Bands | None]:
         """From the bands of a roll's facts, in a context, to those of the states."""
+        # A name that is only multiplied by 0 is in no context, but is still looked up.
+        lets = [each for each in self.then if isinstance(each, Let)]
+        blanks = {name: 0 for each in lets for name in each.value.reads}
 
         @lru_cache(maxsize=64)
         def follow_bands(facts: Bands, context: State) -> Bands | None:
-            values = dict(zip(self.context_names, context, strict=True))
+            values = blanks | dict(zip(self.context_names, context, strict=True))
             follow = partial(self.follow, values)
             return found_at_cost(partial(facts.changed, follow, self.steps_per_row))
 

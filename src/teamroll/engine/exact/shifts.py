@@ -17,16 +17,17 @@ def at_shift(roll: ShiftedRoll, bands: Bands, shift: int, known: Tabulated) -> T
     least, most = totals.ends
     first, end = bisect_right(moving, least + shift), bisect_right(moving, most + shift)
     known.pay(bands, bands.steps, 6 + roll.steps + (end - first + len(staying)) // 2)
+    weights: dict[Row, int] = {}
     if totals.are_even and bands.are_distinct:
-        weights, low, rows = {}, least + shift, bands.rows[0]
+        low, rows = least + shift, bands.rows[0]
         for at in range(first, end):
             weights[rows[at]], low = moving[at] - low, moving[at]
         weights[rows[end]] = most + shift + 1 - low
         return Table(weights, most + 1 - least, NO_REPORTS)
     cuts = [cut - shift for cut in moving[first:end]]
-    weights, whole, rows = {}, 0, bands.rows
+    whole = 0
     for total, ways in totals.runs(sorted([*cuts, *staying]) if staying else cuts, known):
-        row = rows[bisect_right(staying, total)][bisect_right(moving, total + shift)]
+        row = bands.rows[bisect_right(staying, total)][bisect_right(moving, total + shift)]
         weights[row] = weights[row] + ways if row in weights else ways
         whole += ways
     return Table(weights, whole, NO_REPORTS)
