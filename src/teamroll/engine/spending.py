@@ -234,11 +234,7 @@ class PerkRoll:
         attempt = self.attempt(standing, added + landed.bonus if landed else 0)
         view = attempt.values
         if landed:
-            if landed.announced is None or not (how := self.stage.system.announcing):
-                self.plan.tell(view, landed.readings)
-            else:
-                facts = infer(attempt, how, landed.announced, self.budget)[0]
-                view.update({FACT + name: value for name, value in facts.items()})
+            self.tell(attempt, landed)
             if landed.stays:
                 view.update(landed.stays)
         for index in self.held:
@@ -277,6 +273,13 @@ class PerkRoll:
 
     def with_settings(self, settings: Sequence[Any]) -> Attempt:
         return self.stage.attempt(settings, {"name": self.name})
+
+    def tell(self, attempt: Attempt, landed: Landed) -> None:
+        if landed.announced is None or not (how := self.stage.system.announcing):
+            self.plan.tell(attempt.values, landed.readings)
+            return
+        facts = infer(attempt, how, landed.announced, self.budget)[0]
+        attempt.values.update({FACT + name: value for name, value in facts.items()})
 
     def _usable(self, standing: Standing, phase: str) -> list[int]:
         if (usable := self._usables.get((phase, standing.taken))) is not None:

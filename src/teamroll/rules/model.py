@@ -138,7 +138,7 @@ class Rule:
     text: str
     """The file as written."""
     plans: dict[object, Any] = field(default_factory=dict)
-    """The stages as compiled for exact odds. They hold no figure from any scene."""
+    """What is compiled from it, to read scenes and to work out their odds. None holds a chance."""
 
     @cached_property
     def has_one_table(self) -> bool:

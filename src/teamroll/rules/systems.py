@@ -113,7 +113,7 @@ class DiceSystem:
     def __init__(self) -> None:
         self.layout_for = lru_cache(maxsize=256)(self._layout)
         self.plans: dict[object, Any] = {}
-        """Its facts as compiled for exact odds. They hold no figure from any scene."""
+        """Its facts as compiled for exact odds. They hold no chance."""
 
     @property
     def announced_as(self) -> str:

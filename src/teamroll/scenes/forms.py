@@ -1,6 +1,6 @@
 """What every scene of one rule starts from, worked out once."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from teamroll.rules.expressions import Values
 from teamroll.rules.model import Rule
@@ -46,7 +46,11 @@ class Form:
         self.member |= {"foe": False, "leader": False, "helper": True}
 
 
-form_of = lru_cache(maxsize=256)(Form)
+def form_of(rule: Rule) -> Form:
+    form: Form | None = rule.plans.get(Form)
+    if form is None:
+        form = rule.plans[Form] = Form(rule)
+    return form
 
 
 def belongs(rule: Rule | None, key: str) -> tuple[str, str] | None:

@@ -73,7 +73,7 @@ class FactPlan:
         return pivot_of(self.system, self._steps, self.wanted)
 
     def grouped(self, layout: Layout, thrown: Sequence[Thrown]) -> tuple[Hand, list[_Group]]:
-        """The readings that share dice. For unthrown dice this is kept, as it holds no figure."""
+        """The readings that share dice. For unthrown dice this is kept, as it holds no chance."""
         if not thrown and id(layout) in self._groups:
             return self._groups[id(layout)][1:]
         hand, readings = layout.hand(thrown), [layout.readings[name] for name in self.readings]
