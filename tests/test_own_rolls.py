@@ -100,6 +100,14 @@ def test_a_large_pool_is_totalled_and_counted_together(own):
     assert spread(rule) == {total: peer.probability(total) for total in peer}
 
 
+@pytest.mark.parametrize(("count", "sides"), [(12, 6), (7, 10)])
+def test_a_large_pool_that_drops_dice_is_read_in_two_ways(count, sides, own):
+    read = {"all": TOTAL, "least": {"lowest": "dice"}}
+    rule = own({"sides": sides, "count": count, "keep": 3}, "all - least", read=read)
+    peer = icepool.d(sides).highest(count, 2)
+    assert spread(rule) == {total: peer.probability(total) for total in peer}
+
+
 def test_a_range_of_faces_explodes(own):
     rule = own({"sides": 4, "explode": 3})
     # A 3 and then anything but a 1, or a 4.

@@ -46,6 +46,13 @@ class Pool(NamedTuple):
             for term in self.terms
         )
 
+    @property
+    def has_like_dice(self) -> bool:
+        """Whether its dice can change places."""
+        parts = [part for term in self.terms for part in term.parts]
+        lone = all(isinstance(part, Die) or len(part.dice) == 1 for part in parts)
+        return len(self.terms) == 1 and lone and len(set(parts)) == 1
+
     def by_term(
         self, thrown: Sequence[Thrown]
     ) -> "Iterator[tuple[Term, list[tuple[Die | Pool, Sequence[Thrown]]]]]":

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import product
-from math import lcm, prod
+from itertools import combinations_with_replacement, product
+from math import comb, factorial, lcm, prod
 from typing import Any, NamedTuple
 
 from teamroll.dice.budget import Budget, over_budget
@@ -164,14 +164,45 @@ def _every_hand(
     readings: Sequence[Reading], hand: Hand, places: list[int], budget: Budget
 ) -> dict[Vector, int]:
     flat = [each for place in places for each in hand.thrown[place]]
+    if any(each.kind == DIE for each in readings) or any(d.die.shares_reroll for d in flat):
+        ways = ways_to_settle(flat, budget, 6 * len(readings))
+    else:
+        steps = len(readings) * max(6, len(flat)) + len(flat)
+        ways = _ways_in_any_order(hand, places, budget, steps)
     weights: Counter[Vector] = Counter()
-    for dice, weight in ways_to_settle(flat, budget, 6 * len(readings)):
+    for dice, weight in ways:
         thrown, rest = list(hand.thrown), iter(dice)
         for place in places:
             thrown[place] = [next(rest) for _ in thrown[place]]
         settled = Hand(hand.pools, thrown)
         weights[tuple([read(each, settled) for each in readings])] += weight
     return dict(weights)
+
+
+def _ways_in_any_order(
+    hand: Hand, places: list[int], budget: Budget, steps_each: int
+) -> list[tuple[Sequence[Thrown], int]]:
+    """As `ways_to_settle`, but like dice of one pool that show the same faces are one way."""
+    groups: list[tuple[list[tuple[Thrown, int]], int]] = []
+    settled = cache(_settled)
+    for place in places:
+        thrown = hand.thrown[place]
+        alike = hand.pools[place].has_like_dice
+        for each, times in Counter(thrown).items() if alike else [(d, 1) for d in thrown]:
+            groups.append(([(each, 1)] if each.settled else settled(each, shares=False), times))
+    budget.tabulate(prod([comb(len(faces) + n - 1, n) for faces, n in groups]) * steps_each)
+    return [
+        ([die for dice, _ in chosen for die in dice], prod([weight for _, weight in chosen]))
+        for chosen in product(*[_handfuls(*group) for group in groups])
+    ]
+
+
+def _handfuls(faces: list[tuple[Thrown, int]], times: int) -> list[tuple[list[Thrown], int]]:
+    found = []
+    for picked in combinations_with_replacement(faces, times):
+        orders = factorial(times) // prod(map(factorial, Counter(picked).values()))
+        found.append(([die for die, _ in picked], orders * prod([weight for _, weight in picked])))
+    return found
 
 
 def ways_to_settle(

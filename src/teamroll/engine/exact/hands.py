@@ -8,8 +8,7 @@ from operator import mul, sub
 from typing import Any
 
 from teamroll.dice.budget import Budget, over_budget
-from teamroll.dice.die import Die, Thrown
-from teamroll.dice.pools import Pool
+from teamroll.dice.die import Thrown
 from teamroll.dice.readings import COUNT, DIE, Reading, open_values, ways_to_settle
 from teamroll.rules.systems import Layout
 
@@ -23,7 +22,7 @@ def hands(layout: Layout, thrown: Sequence[Thrown], alike: Alike, budget: Budget
     if any(each.die.aces for each in thrown):
         raise over_budget("rerolling some of the dice that ace is past the limit of exact odds")
     by_place = any(reading.kind == DIE for reading in layout.readings.values())
-    orders = [sorted if not by_place and _is_even(pool) else list for pool in layout.pools]
+    orders = [sorted if not by_place and pool.has_like_dice else list for pool in layout.pools]
     found: Counter[Faces] = Counter()
     if sum(each.die.shares_reroll and not each.faces for each in thrown) > 1:
         for dice, weight in ways_to_settle(thrown, budget, 8):
@@ -122,10 +121,3 @@ def _shares(dice: int, weights: list[int]) -> Iterator[tuple[Counts, int]]:
         ways = comb(dice, first) * weights[0] ** first
         for rest, more in _shares(dice - first, weights[1:]):
             yield (first, *rest), ways * more
-
-
-def _is_even(pool: Pool) -> bool:
-    """Whether its dice can change places."""
-    parts = [part for term in pool.terms for part in term.parts]
-    lone = all(isinstance(part, Die) or len(part.dice) == 1 for part in parts)
-    return len(pool.terms) == 1 and lone and len(set(parts)) == 1
