@@ -170,6 +170,13 @@ def test_a_file_that_is_reached_twice_runs_once(house, write):
     assert teamroll.rule(rule).title == "house"
 
 
+def test_a_fault_in_the_including_file_stays_its_own(house, write):
+    write("other.toml", tomli_w.dumps({"options": {"edge": 1}, "stages": [ROLL]}))
+    keys = {"include": ["workshop", "other.toml"]}
+    refusal(scene(house(ROLL | {"help": "halp"}, **keys), 0), "house.toml: stages[1]: help")
+    refusal(scene(house(ROLL, options={"edge": {"mn": 3}}, **keys), 0), "house.toml: options: edge")
+
+
 def test_an_included_file_overrides_what_is_extended(house, write):
     write("ours.toml", tomli_w.dumps({"options": {"dice": "d4", "bonus": 1}}))
     keys = {"extends": "fixed-bonus", "include": ["ours.toml"]}
@@ -185,6 +192,8 @@ def test_an_included_file_overrides_what_is_extended(house, write):
         ('include = ["house.toml"]', "ends up including itself"),
         ("stagez = []", 'other.toml: there is no key "stagez"'),
         ("stages = [", "other.toml"),
+        ('stages = [{ stage = "roll", help = "halp" }]', "house.toml: other.toml: stages[1]: help"),
+        ("options.edge = { default = 2, mn = 3 }", "house.toml: other.toml: options: edge: there"),
     ],
 )
 def test_a_faulty_included_file_is_named(text, words, house, write):

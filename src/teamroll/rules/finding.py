@@ -8,6 +8,7 @@ from typing import Any
 
 from teamroll.errors import (
     SceneError,
+    TeamrollError,
     listed,
     nearest,
     quoted,
@@ -51,7 +52,13 @@ def find_rule(name: str, folder: Path | None) -> Rule:
     text, origin, path = _locate(name, folder)
     lineage = Lineage(_locate)
     data = lineage.whole(parse(text, origin), origin, path)
-    return read_rule(data, text, origin, os.path.abspath(origin), lineage.words, lineage.perks)
+    try:
+        return read_rule(data, text, origin, os.path.abspath(origin), lineage.words, lineage.perks)
+    except TeamrollError as error:
+        for place, home in lineage.homes(data).items():
+            if error.where[: 1 + len(place)] == (origin, *place):
+                error.where = (origin, *home, *error.where[1 + len(place) :])
+        raise
 
 
 def find_game(name: str) -> list[Rule]:

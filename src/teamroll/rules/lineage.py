@@ -6,7 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from teamroll.errors import LimitError, RuleError, SceneError, TeamrollError, quoted, suggestion
+from teamroll.errors import (
+    LimitError,
+    Place,
+    RuleError,
+    SceneError,
+    TeamrollError,
+    quoted,
+    suggestion,
+)
 from teamroll.files import is_file_name, parse
 from teamroll.rules import catalogue
 from teamroll.rules.reader.rule_keys import RULE_KEYS
@@ -20,8 +28,10 @@ Included = set[str | Path]
 """The parts and files whose stages a rule already has."""
 _MOST_FILES = 10
 _JOINED = ("setup", "stages", "assumptions")
-_NOT_INHERITED = ("id", "title", "game", "game_names")
 _BY_NAME = ("verdict", "scales", "lab", "rolls", "counters", "perks")
+_STAGED = ("setup", "stages")
+_NAMED = ("options", "member", "gear", "resources", "outcomes", *_BY_NAME)
+_NOT_INHERITED = ("id", "title", "game", "game_names")
 
 
 class Lineage:
@@ -32,6 +42,29 @@ class Lineage:
         """The outcomes and choices of the rules that were extended."""
         self.perks: set[str] = set()
         """The names of those that the user's own files declare."""
+        self._homes: dict[object, Place] = {}
+        self._read: list[Data] = []
+
+    def homes(self, whole: Data) -> dict[Place, Place]:
+        """For what the user's other files gave: its place in the whole, and where it is written."""
+        found = {key: home for key, home in self._homes.items() if isinstance(key, tuple) and home}
+        for part in _STAGED:
+            for number, stage in enumerate(items(whole.get(part, [])), start=1):
+                if home := self._homes.get(id(stage)):
+                    found[f"{part}[{number}]",] = home
+        return found
+
+    def _note_homes(self, data: Data, origin: str) -> None:
+        """The first file has no `origin` here. Its keys stand over those of the later ones."""
+        # Stages are known by identity, so they are kept alive.
+        self._read.append(data)
+        for part in _NAMED:
+            for name in map(str, table(data.get(part, {}))):
+                self._homes.setdefault((part, name), (origin, part, name) if origin else ())
+        for part in _STAGED if origin else ():
+            for number, stage in enumerate(items(data.get(part, [])), start=1):
+                if isinstance(stage, dict):
+                    self._homes[id(stage)] = (origin, f"{part}[{number}]")
 
     def whole(
         self, raw: Data, origin: str, path: Path | None, included: Included | None = None
@@ -42,6 +75,8 @@ class Lineage:
             data = spelled(raw, RULE_KEYS)
             if path or not self._files:
                 self.perks.update(map(str, table(data.get("perks", {}))))
+            if path:
+                self._note_homes(data, origin if self._files else "")
             names = read_value("include", data.pop("include", []), RULE_KEYS["include"])
             parts = [self._part(name, path, included) for name in names]
             if "extends" in data:
