@@ -78,8 +78,8 @@ def dyce_chain(skills: list[int]) -> Fraction:
     return tail(running - dyce.H(100), -skills[-1])
 
 
+Trait = tuple[int, int]
 SUPPORTERS = [(4, 6), (6, 6), (6, 8), (8, 10), (4, 12), (10, 12)]
-LEADER, DIFFICULTY = (8, 8), 9
 
 
 def gives(total: int) -> int:
@@ -90,27 +90,27 @@ def aces_needed(sides: int, reach: int) -> int:
     return max(0, (reach - 1) // sides)
 
 
-def icepool_support() -> Fraction:
-    def trait(sizes: tuple[int, int], reach: int) -> icepool.Die[int]:
+def icepool_support(lead: Trait, helpers: list[Trait], difficulty: int) -> Fraction:
+    def trait(sizes: Trait, reach: int) -> icepool.Die[int]:
         return icepool.highest(*[acing(sides, aces_needed(sides, reach)) for sides in sizes])
 
     acing = cache(lambda sides, depth: icepool.d(sides).explode(depth=depth))
-    help = reduce(add, [trait(sizes, 8).map(gives) for sizes in SUPPORTERS]).clip(None, 4)
-    leader = trait(LEADER, DIFFICULTY - help.min_outcome()).map({1: -1000})
-    return (leader + help).probability(">=", DIFFICULTY)
+    help = reduce(add, [trait(sizes, 8).map(gives) for sizes in helpers]).clip(None, 4)
+    leader = trait(lead, difficulty - help.min_outcome()).map({1: -1000})
+    return (leader + help).probability(">=", difficulty)
 
 
-def dyce_support() -> Fraction:
-    def trait(sizes: tuple[int, int], reach: int) -> dyce.H[int]:
+def dyce_support(lead: Trait, helpers: list[Trait], difficulty: int) -> Fraction:
+    def trait(sizes: Trait, reach: int) -> dyce.H[int]:
         first, second = (acing(sides, aces_needed(sides, reach)) for sides in sizes)
         return first.apply(max, second)
 
     acing = cache(
         lambda sides, depth: dyce.explode_n(dyce.H(sides), n=depth) if depth else dyce.H(sides)
     )
-    help = reduce(add, [trait(sizes, 8).apply(gives) for sizes in SUPPORTERS]).apply(min, 4)
-    leader = trait(LEADER, DIFFICULTY - min(help)).apply(lambda n: -1000 if n == 1 else n)
-    return tail(leader + help, DIFFICULTY)
+    help = reduce(add, [trait(sizes, 8).apply(gives) for sizes in helpers]).apply(min, 4)
+    leader = trait(lead, difficulty - min(help)).apply(lambda n: -1000 if n == 1 else n)
+    return tail(leader + help, difficulty)
 
 
 def group_scene(count: int) -> dict[str, object]:
@@ -135,13 +135,13 @@ def chain(count: int) -> Solvers:
     }
 
 
-def support() -> Solvers:
-    dice = [f"d{first},d{second}" for first, second in (LEADER, *SUPPORTERS)]
-    scene = {"rule": "support-roll", "difficulty": DIFFICULTY, "team": team(dice)}
+def support(lead: Trait, helpers: list[Trait], difficulty: int) -> Solvers:
+    dice = [f"d{first},d{second}" for first, second in (lead, *helpers)]
+    scene = {"rule": "support-roll", "difficulty": difficulty, "team": team(dice)}
     return {
         OURS: partial(teamroll_success, scene),
-        "icepool": icepool_support,
-        "dyce": dyce_support,
+        "icepool": partial(icepool_support, lead, helpers, difficulty),
+        "dyce": partial(dyce_support, lead, helpers, difficulty),
     }
 
 
@@ -152,10 +152,12 @@ def savage_support(bennies: int) -> Solver:
 
 
 def races() -> list[Race]:
+    six_helpers, one_helper = support((8, 8), SUPPORTERS, 9), support((6, 10), [(4, 8)], 7)
     return [
         Race("Group effort of 5", 2, group(5), small=group(3)),
         Race("Group effort of 50", 20, group(50), small=group(3)),
         Race("Group effort of 500", 90, group(500), small=group(3)),
         Race("Chain of 50", 4, chain(50), small=chain(3)),
-        Race("Support with 6 helpers, warm", 5, support(), small=None),
+        Race("Support with 6 helpers, warm", 5, six_helpers, small=None),
+        Race("Support with 6 helpers, first call", None, six_helpers, small=one_helper),
     ]
