@@ -9,6 +9,7 @@ from teamroll.dice.pools import Pool, SeparateDice, Term
 from teamroll.errors import DiceError, LimitError
 from teamroll.spelling import PLAIN_SIGNS
 
+_COMMON_DICE = {f"d{sides}": Die(sides) for sides in (4, 6, 8, 10, 12, 20)}
 _TERM = re.compile(
     r"(?P<count>\d*)d(?P<sides>\d+|%|f)(?P<aces>!)?"
     r"(?:(?P<pick>[kd][hl])(?P<picked>\d*))?(?P<aces_last>!)?|(?P<number>\d+)",
@@ -113,6 +114,10 @@ def parse_separate(source: str) -> SeparateDice:
     dice: list[Die] = []
     at = 0
     for piece in text.replace("&", ",").split(","):
+        if piece in _COMMON_DICE:
+            dice.append(_COMMON_DICE[piece])
+            at += len(piece) + 1
+            continue
         match = _TERM.fullmatch(
             text, at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())
         )
