@@ -151,6 +151,13 @@ def test_a_faulty_leader_is_refused(leader, words, house):
     refusal(scene(house(ROLL, leader=leader), 1, 2, difficulty=11), "leader", words)
 
 
+def test_a_team_with_nobody_to_lead_is_refused(house):
+    keys = {"leader": {"highest": "skill"}, "foe": "action == 'hinder'"}
+    rule = house(ROLL, member={"action": {"choices": ["help", "hinder"]}}, **keys)
+    team = m(1, qualified=False), m(2, action="hinder")
+    refusal(scene(rule, *team, difficulty=11), "List a qualified member first")
+
+
 def test_an_included_file_is_found_beside_its_includer_and_runs_last(house, write):
     write("game/dice.toml", tomli_w.dumps({"include": ["workshop"], "options": {"dice": "d4"}}))
     ending = {"include": ["dice.toml"], "options": {"edge": 1}}

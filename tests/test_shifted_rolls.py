@@ -7,7 +7,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from support import assert_odds_equal_the_walk, example
+from support import assert_odds_equal_the_walk, example, scene
 
 import teamroll
 from teamroll.dice.budget import Budget
@@ -63,8 +63,8 @@ def test_a_leader_under_many_sums_of_help(given, verdict, times, tmp_path):
         for face in range(1, 21)
         if VERDICTS[verdict](face, face * times + 4 + HELPS[given](help) - 12, help)
     )
-    scene = {"rule": str(tmp_path / "sums.json"), "difficulty": 12, "team": team}
-    assert teamroll.odds(scene).success == Fraction(wins, 20 ** len(team))
+    data = {"rule": str(tmp_path / "sums.json"), "difficulty": 12, "team": team}
+    assert teamroll.odds(data).success == Fraction(wins, 20 ** len(team))
 
 
 POOLS = [
@@ -145,10 +145,63 @@ def test_near_and_far_shifts_have_the_odds_of_the_walk(seed, write):
 @pytest.mark.parametrize("rule_id", ["group-effort", "support-roll", "scaled-bonus", "pf2e-aid"])
 def test_a_scene_costs_the_same_whatever_was_kept_from_earlier_ones(rule_id):
     def steps():
-        budget = Budget()
-        Tabulator(budget).verdicts(ready_team(scene)[0])
-        return budget.table_steps
+        tabulator = Tabulator(Budget())
+        tabulator.verdicts(ready_team(loaded)[0])
+        tabulator.renew_budget()
+        return tabulator.work
 
     data = flattened(tomllib.loads(catalogue.text(rule_id)), rule_id)
-    scene = build_scene(example(teamroll.rule(rule_id)), rule_from_data(data), "")
+    loaded = build_scene(example(teamroll.rule(rule_id)), rule_from_data(data), "")
     assert steps() == steps()
+
+
+def with_facts(stage, verdict, settings, facts, **keys):
+    own = {"base": "sum", "settings": {"dice": "'d6'"} | settings, "facts": facts}
+    stages = [{"stage": "roll", **stage}]
+    data = {"id": "own", "check": "own", "rolls": {"own": own}, "stages": stages, **keys}
+    return rule_from_data(data | {"verdict": {"success": verdict}})
+
+
+def odds_under(rule, skills, difficulty=1, **options):
+    team = [{"skill": skill} for skill in skills]
+    written = {"difficulty": difficulty, "options": options, "team": team}
+    return teamroll.odds(build_scene(written, rule, ""))
+
+
+def test_a_nought_is_not_reported_as_the_false_of_a_roll_that_cannot_come():
+    facts = {"raises": "success and margin // 3"}
+    rule = with_facts({"report": {"raises": "raises"}}, "success", {}, facts)
+    half = Fraction(1, 2)
+    assert odds_under(rule, [0]).members[0].amounts == {"raises": {0: half, 1: half}}
+
+
+def test_a_true_in_one_scene_is_not_the_one_of_the_next():
+    settings, facts = {"prize": "1 if big else true"}, {"won": "success and prize"}
+    stage = {"report": {"won": "won"}}
+    rule = with_facts(stage, "success", settings, facts, options={"big": False})
+    assert odds_under(rule, [0], big=False).members[0].chances == {"won": 1}
+    assert odds_under(rule, [0], big=True).members[0].amounts == {"won": {1: 1}}
+
+
+def test_members_who_are_each_read_in_their_own_way_are_not_refused():
+    stage = {"who": "everyone", "sum": {"passed": "gain > skill + 2"}}
+    rule = with_facts(stage, "passed == team_size", {}, {"gain": "clamp(margin, -400, 400)"})
+    assert odds_under(rule, range(300)).success == Fraction(1, 2) ** 300
+
+
+def test_a_fault_where_the_dice_cannot_go_is_no_fault():
+    facts = {"share": "12 // clamp(margin, 0, 3)"}
+    rule = with_facts({"who": "everyone", "sum": {"all": "share"}}, "all == 8", {}, facts)
+    assert odds_under(rule, [1, 1]).success == Fraction(4, 6) ** 2
+    with pytest.raises(teamroll.RuleError, match="can't be worked out"):
+        odds_under(rule, [0, 1])
+
+
+def test_a_leader_who_counts_many_raises_is_not_refused(house):
+    def chance(most):
+        helping = {"stage": "roll", "who": "helper", "sum": {"aid": "success + raises"}}
+        leading = {"stage": "roll", "help": "aid", "max_raises": most}
+        rule = house(helping, leading, check="aces", verdict={"success": "raises >= 2"})
+        return teamroll.odds(scene(rule, "d8", "d6", "d6", difficulty=4)).success
+
+    assert chance(600) == chance(2) == Fraction(8111, 82944)

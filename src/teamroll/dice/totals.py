@@ -11,6 +11,7 @@ from teamroll.dice.budget import Budget
 from teamroll.dice.die import Die, Thrown
 from teamroll.dice.distribution import bound, distribution, open_end
 from teamroll.dice.pools import Pool
+from teamroll.dice.searches import ALLOWANCE, Found, Search
 from teamroll.dice.unknowns import tail
 from teamroll.dice.weights import Weights
 
@@ -42,19 +43,22 @@ class Cumulative:
 
 
 class Tabulated:
-    """The pools that one calculation has worked out, and how far it follows an endless tail."""
+    """The pools and searches that one calculation has met, and how far it follows a tail."""
 
-    __slots__ = ("_paid_for", "budget", "depth", "pools")
+    __slots__ = ("_used", "allowance", "budget", "depth", "pools")
 
     def __init__(self, depth: int, budget: Budget) -> None:
         self.depth, self.budget = depth, budget
         self.pools: dict[tuple[Pool, tuple[Thrown, ...]], tuple[int, Cumulative]] = {}
-        self._paid_for: dict[object, None] = {}
+        self.allowance = ALLOWANCE
+        """What is left of it. No search is to be asked for once it is spent."""
+        self._used: dict[object, None] = {}
 
-    def pay(self, kept: object, once: int, each_time: int) -> None:
-        """Charge for a use of something that outlives calculations, as if this one had made it."""
-        self.budget.tabulate(each_time if kept in self._paid_for else once + each_time)
-        self._paid_for[kept] = None
+    def use(self, search: Search[Found]) -> Found | None:
+        if search not in self._used:
+            self._used[search] = None
+            self.allowance -= search.steps
+        return search.found
 
 
 class Totals:

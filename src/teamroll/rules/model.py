@@ -190,7 +190,7 @@ class Rule:
 
     @cached_property
     def fixed_loops(self) -> tuple[Loop, ...]:
-        """The loops in which the scene alone, and no die, decides that there are no turns."""
+        """The loops in which the scene alone, and no die, decides whether there are turns."""
         varying = {*self.played_names, LEADER}
         return tuple(
             stage

@@ -41,7 +41,10 @@ class Pivot(NamedTuple):
 
 
 def pivot_of(system: DiceSystem, steps: Sequence[Step], wanted: Sequence[str]) -> Pivot | None:
-    """If there are several, one that stands between the dice and all the facts comes first."""
+    """A fact that reads the dice, and to which some settings do nothing but add.
+
+    If there are several, one that stands between the dice and all the wanted facts comes first.
+    """
     ends, fallback = [("", variable(name)) for name in wanted], None
     for name, _ in steps:
         itself, others = [("", variable(name))], [step for step in steps if step[0] != name]

@@ -111,7 +111,7 @@ class DiceSystem:
     where: Place
 
     def __init__(self) -> None:
-        self.layout_for = lru_cache(maxsize=256)(self._layout)
+        self.layout_for = lru_cache(maxsize=256, typed=True)(self._layout)
         self.plans: dict[object, Any] = {}
         """Its facts as compiled for exact odds. They hold no chance."""
 
@@ -178,7 +178,7 @@ class DiceSystem:
     def attempt(self, settings: Sequence[Any], where: Place) -> "Attempt":
         self.check(settings, where)
         values: Values = {}
-        return Attempt(self, values, self.layout_for(self._prepare(values, settings)))
+        return Attempt(self, values, self.layout_for(*self._prepare(values, settings)))
 
     def dice_despite(self, settings: Sequence[Any]) -> Layout:
         """The dice, where some settings are withheld. Raises if the dice hang on those."""
@@ -202,7 +202,7 @@ class DiceSystem:
             for place in range(len(pool.dice))
         )
 
-    def _layout(self, key: tuple[Any, ...]) -> Layout:
+    def _layout(self, *key: Any) -> Layout:
         values = dict(zip(self.layout_reads, key, strict=True))
         pools = tuple([plan.build(values) for plan in self.pools])
         readings = {

@@ -8,6 +8,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from teamroll.dice.budget import Budget, over_budget
+from teamroll.dice.searches import ALLOWANCE
 from teamroll.dice.totals import Tabulated
 from teamroll.dice.unknowns import UndecidedError
 from teamroll.engine.before_dice import idle_loops, rerolls_typed, switches
@@ -115,7 +116,9 @@ class Tabulator:
     def renew_budget(self) -> None:
         """Start the limits afresh for the next of a series, and add what was spent to `work`."""
         self.work += self.budget.table_steps + self.budget.arithmetic_steps
+        self.work += ALLOWANCE - self._pools.allowance
         self.budget.table_steps = self.budget.arithmetic_steps = 0
+        self._pools.allowance = ALLOWANCE
 
     def forget(self) -> None:
         self._sources.clear()
@@ -295,11 +298,11 @@ class Tabulator:
         if loop.marks:
             marks = [values[mark] if mark else None for mark in loop.marks]
             return raced(loop.start(values), marks, self._each(loop, body, values), self.budget)
-        tables = None
         if len(body.segments) == 1 and body.segments[0].goes_straight and not self.reports:
             turns = loop.stage.turns(values, self.team.members)
-            tables = each_turn(body.segments[0], values, turns, self._pools)
-        if tables is None:
+            steps, long_way = 3 + len(values) // 64 + self._look_up, partial(self._block, body)
+            tables = each_turn(body.segments[0], values, turns, self._pools, steps, long_way)
+        else:
             tables = []
             for table in self._each(loop, body, values):
                 if table.game:

@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from teamroll.engine.exact.bands import Bands, found_at_cost
+from teamroll.dice.searches import Search
+from teamroll.engine.exact.bands import Bands
 from teamroll.engine.exact.facts import FactPlan
-from teamroll.engine.exact.plain_steps import (
-    Step,
-)
+from teamroll.engine.exact.plain_steps import Step
 from teamroll.engine.exact.shift_plans import Shifted
 from teamroll.rules.counters import Counter, Load, Store
 from teamroll.rules.expressions import (
@@ -153,19 +152,18 @@ class Segment:
         return fused_for_each(self._gives, self._steps, self.names, self.overwrites)
 
     @cached_property
-    def follow_bands(self) -> Callable[[Bands, State], Bands | None]:
-        """From the bands of a roll's facts, in a context, to those of the states."""
-        # A name that is only multiplied by 0 is in no context, but is still looked up.
+    def follow_bands(self) -> Callable[..., Search[Bands]]:
+        """From the bands of a roll's facts, and then the context, to the bands of the states."""
+        # The context leaves out a name that can't matter, as in `0 * x`, but it is still read.
         lets = [each for each in self.then if isinstance(each, Let)]
         blanks = {name: 0 for each in lets for name in each.value.reads}
 
-        @lru_cache(maxsize=64)
-        def follow_bands(facts: Bands, context: State) -> Bands | None:
+        @lru_cache(maxsize=64, typed=True)
+        def search(facts: Bands, *context: Any) -> Search[Bands]:
             values = blanks | dict(zip(self.context_names, context, strict=True))
-            follow = partial(self.follow, values)
-            return found_at_cost(partial(facts.changed, follow, self.steps_per_row))
+            return Search(partial(facts.changed, partial(self.follow, values), self.steps_per_row))
 
-        return follow_bands
+        return search
 
     @property
     def _gives(self) -> tuple[str, ...]:

@@ -12,8 +12,9 @@ from math import inf
 from typing import Any, NamedTuple
 
 from teamroll.dice.budget import charge
+from teamroll.dice.searches import Search
 from teamroll.dice.totals import Totals
-from teamroll.engine.exact.bands import Bands, costed, found_at_cost
+from teamroll.engine.exact.bands import Bands
 from teamroll.engine.exact.facts import FactPlan
 from teamroll.rules.cuts import Cuts, reads_of
 from teamroll.rules.expressions import Values, expression_of, fused
@@ -32,26 +33,26 @@ class ShiftedRoll(NamedTuple):
     near: Bands
     reach: float
     """`near` serves every shift up to this, either way."""
-    between: Callable[[float, float], Bands | None]
+    between: Callable[[float, float], Search[Bands]]
     """The bands from one position to another."""
-    steps: int
 
-    def far(self, shift: int) -> Bands | None:
+    def far(self, shift: int) -> Search[Bands]:
         """Bands that serve a shift which is out of reach, and those around it."""
         low = shift - shift % self.reach
         least, most = self.totals.ends
         return self.between(least + low, most + low + self.reach)
 
 
-Shifted = Callable[[tuple[Any, ...]], ShiftedRoll | None]
-"""From the settings that don't add to the pivot. None unless the others only shift the roll."""
+Shifted = Callable[..., Search[ShiftedRoll]]
+"""From the settings that don't add to the pivot. It finds none unless the others only shift it."""
+_NOT_SHIFTED = Search[ShiftedRoll](lambda: None)
 
 
 def shifted_rolls(plan: FactPlan) -> Shifted:
     plans = plan.system.plans
     if plan.pivot and plan not in plans:
-        plans[plan] = lru_cache(maxsize=256)(_Finder(plan, plan.pivot).roll)
-    found: Shifted = plans.get(plan, lambda _: None)
+        plans[plan] = lru_cache(maxsize=256, typed=True)(_Finder(plan, plan.pivot).search)
+    found: Shifted = plans.get(plan, lambda *_: _NOT_SHIFTED)
     return found
 
 
@@ -60,14 +61,14 @@ class _Finder:
         self.plan, self.pivot = plan, pivot
         self._facts = cache(partial(_Facts, plan, pivot))
 
-    def roll(self, steady: tuple[Any, ...]) -> ShiftedRoll | None:
-        found, steps = costed(partial(self._roll, self.pivot.with_nothing_added(steady)))
-        return found and found._replace(steps=steps)
+    def search(self, *steady: Any) -> Search[ShiftedRoll]:
+        return Search(partial(self._roll, self.pivot.with_nothing_added(steady)))
 
     def _roll(self, settings: list[Any]) -> ShiftedRoll | None:
         plan, system, values = self.plan, self.plan.system, Values()
         system.check(settings, ())
-        layout = system.layout_for(plan.prepare(values, settings)[: len(system.layout_reads)])
+        layout = system.layout_for(*plan.prepare(values, settings)[: len(system.layout_reads)])
+        charge(60 + 4 * len(layout.dice))
         varying = []
         for places, _, totals in plan.grouped(layout, ())[1]:
             if totals is None:
@@ -82,10 +83,15 @@ class _Finder:
         if type(start) is not int or abs(way := one - start) != 1:
             return None
         facts, (least, most) = self._facts(reading, way), totals.ends
-        between = partial(facts.bands, tuple([values[name] for name in facts.fixed]))
+        fixed = [values[name] for name in facts.fixed]
         reach = inf if facts.have_few_cuts else most - least
+
+        def between(low: float, high: float) -> Search[Bands]:
+            return facts.search(low, high, *fixed)
+
         near = between(least - reach, most + reach)
-        return ShiftedRoll(totals, way, start, near, reach, between, 0) if near else None
+        charge(near.steps)
+        return ShiftedRoll(totals, way, start, near.found, reach, between) if near.found else None
 
     @cached_property
     def _pivot_at(self) -> Callable[[Values, Any], tuple[Any, ...]]:
@@ -106,9 +112,12 @@ class _Facts:
         self._moving, self._staying = (Cuts(name, given, steps, plan.wanted) for name in given)
         self._are_apart = reading not in self._moving.reads and _POSITION not in self._staying.reads
         self.have_few_cuts = self._moving.suffice and not self._moving.repeat
-        self.bands = lru_cache(maxsize=64)(lambda *at: found_at_cost(partial(self._bands, *at)))
+        self.search = lru_cache(maxsize=64, typed=True)(self._search)
 
-    def _bands(self, fixed: tuple[Any, ...], low: float, high: float) -> Bands | None:
+    def _search(self, low: float, high: float, *fixed: Any) -> Search[Bands]:
+        return Search(partial(self._bands, low, high, fixed))
+
+    def _bands(self, low: float, high: float, fixed: tuple[Any, ...]) -> Bands | None:
         values = dict(zip(self.fixed, fixed, strict=True))
         staying, all_stay = self._staying.at(values, (0, 0), None, None)
         positions = self._positions(values, low, high)
@@ -117,7 +126,7 @@ class _Facts:
         totals = _with_one_before(staying)
         if len(positions) * len(totals) > _MOST_BANDS:
             return None
-        charge(len(positions) * len(totals) * self._steps_per_row)
+        charge(len(positions) * len(totals) * (2 + self._steps_per_row))
         rows = [[self._tell(values, (at, total)) for at in positions] for total in totals]
         return Bands(positions[1:], staying, rows)
 

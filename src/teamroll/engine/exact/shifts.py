@@ -8,15 +8,27 @@ from teamroll.dice.totals import Cumulative, Tabulated
 from teamroll.dice.weights import Weights
 from teamroll.engine.exact.bands import Bands
 from teamroll.engine.exact.facts import Row
+from teamroll.engine.exact.plans import RollPlan, State
 from teamroll.engine.exact.shift_plans import ShiftedRoll
 from teamroll.engine.exact.tables import NO_REPORTS, Table
+
+
+def find_shift(
+    roll: RollPlan, offset: int | None, steady: State, known: Tabulated
+) -> tuple[ShiftedRoll, Bands, int] | None:
+    """From what `split` gives: the roll, the bands of its facts, and its shift."""
+    if offset is None or known.allowance <= 0 or not (dice := known.use(roll.shifted(*steady))):
+        return None
+    shift = dice.way * (dice.start + offset)
+    bands = dice.near if -dice.reach <= shift <= dice.reach else known.use(dice.far(shift))
+    return (dice, bands, shift) if bands else None
 
 
 def at_shift(roll: ShiftedRoll, bands: Bands, shift: int, known: Tabulated) -> Table:
     totals, moving, staying = roll.totals, bands.moving, bands.staying
     least, most = totals.ends
     first, end = bisect_right(moving, least + shift), bisect_right(moving, most + shift)
-    known.pay(bands, bands.steps, 6 + roll.steps + (end - first + len(staying)) // 2)
+    known.budget.tabulate(6 + (end - first + len(staying)) // 2)
     weights: dict[Row, int] = {}
     if totals.are_even and bands.are_distinct:
         low, rows = least + shift, bands.rows[0]
@@ -37,7 +49,7 @@ def mixed(roll: ShiftedRoll, shifts: Weights, known: Tabulated) -> dict[Row, int
     """The weights of the rows, given those of the shifts. The roll's near bands must serve all."""
     bands, budget = roll.near, known.budget
     moving, staying = bands.moving, bands.staying
-    known.pay(bands, bands.steps, 10 + roll.steps + len(shifts) * (2 + len(moving)) // 4)
+    budget.tabulate(10 + len(shifts) * (2 + len(moving)) // 4)
     table = Cumulative(shifts)
     rising, below = table.values, table.below
     cuts = {cut - shift for cut in moving for shift in rising}
