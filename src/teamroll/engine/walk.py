@@ -6,7 +6,6 @@ Stages that don't need it go ahead, so several questions can be open at once.
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from teamroll.dice.budget import Meter, RollBudget
@@ -38,6 +37,7 @@ from teamroll.rules.stages import (
     Stage,
     When,
     nested,
+    only_speaks,
     writes,
 )
 from teamroll.rules.templates import Template, holds
@@ -125,7 +125,7 @@ class Walk:
     def _set_up(self, stages: Sequence[Stage]) -> None:
         values: Values = {}
         for stage in stages:
-            if not self.narrates and _only_speaks(stage):
+            if not self.narrates and only_speaks(stage):
                 continue
             values, ruled_out = values or self.team.values(), len(self.team.out)
             self._run((stage,), values)
@@ -290,7 +290,7 @@ class Walk:
         values = outer
         if stage.gathers:
             values = outer | {each.name: each.start.run(outer) for each in stage.gathers}
-        kept = _kept_by(stage) if self._setting_up else ()
+        kept = stage.left_with_members if self._setting_up else ()
         per_turn = 3 + len(stage.gathers) + len(kept) // 4 + len(values) // 64
         self._spend(per_turn)
         for index, turn in enumerate(stage.turns(outer, self.team.members)):
@@ -321,22 +321,10 @@ def ready_team(scene: Scene, only: Collection[int] | None = None) -> tuple[Team,
     return team, 0
 
 
-def _only_speaks(stage: Stage) -> bool:
-    if type(stage) is Loop:
-        return not stage.gathers and all(map(_only_speaks, stage.body))
-    return type(stage) is Say
-
-
 def _written_by(stage: Stage) -> Iterable[str]:
     if type(stage) is Let:
         return (stage.name,)
     return [each.name for each in stage.gathers] if type(stage) is Loop else writes((stage,))
-
-
-@lru_cache(maxsize=1024)
-def _kept_by(loop: Loop) -> tuple[str, ...]:
-    """The names that a loop of the setup leaves with each member."""
-    return tuple(name for name in writes(loop.body) if name[0] != "@")
 
 
 def _number(value: Any) -> int | None:

@@ -91,11 +91,16 @@ def _highest(*amounts: int | Pool) -> int | None:
         _expect(amount, (int, Pool), "dice or a number")
         if isinstance(amount, Pool):
             charge(2 * len(amount.dice))
-            if is_endless(amount, thrown := unthrown(amount), 1):
+            if (most := _most(amount)) is None:
                 return None
-            amount = bound(amount, thrown, 1)
+            amount = most
         total += amount
     return total
+
+
+@lru_cache(maxsize=256)
+def _most(dice: Pool) -> int | None:
+    return None if is_endless(dice, thrown := unthrown(dice), 1) else bound(dice, thrown, 1)
 
 
 def _even(*amounts: int | Pool) -> int:

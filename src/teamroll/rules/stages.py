@@ -261,6 +261,15 @@ class Loop:
     def is_for_everyone(self) -> bool:
         return bool(self.who and self.who.source == "everyone")
 
+    @cached_property
+    def only_speaks(self) -> bool:
+        return not self.gathers and all(map(only_speaks, self.body))
+
+    @cached_property
+    def left_with_members(self) -> tuple[str, ...]:
+        """The names that it leaves with each member, if it is part of the setup."""
+        return tuple(name for name in writes(self.body) if name[0] != "@")
+
     def turns(self, values: Values, members: Sequence[Values]) -> Iterable[Values]:
         """What each turn lays over the enclosing values."""
         one_round = self.one_round(values, members)
@@ -308,6 +317,10 @@ class Loop:
 
 
 Stage = Let | Say | Report | Require | Exclude | Share | Arrange | Choice | Roll | When | Loop
+
+
+def only_speaks(stage: Stage) -> bool:
+    return stage.only_speaks if type(stage) is Loop else type(stage) is Say
 
 
 def writes(stages: Sequence[Stage]) -> frozenset[str]:
