@@ -41,6 +41,7 @@ class PerkRoll:
         self.plan, self.budget, self.name = plan, budget, values["name"]
         self.known = perks.constants | {name: values[name] for name in perks.reads}
         self.held = [index for index, perk in enumerate(self.perks) if self.known[perk.held]]
+        self._unused = {self.perks[index].declared.used: 0 for index in self.held}
         self.is_secret = bool(self.known[SECRET_CHECK])
         self._attempts: dict[tuple[tuple[Offer, ...], int], Attempt] = {}
         self._judgements: dict[Standing, tuple[bool, Any]] = {}
@@ -237,8 +238,7 @@ class PerkRoll:
             self.tell(attempt, landed)
             if landed.stays:
                 view.update(landed.stays)
-        for index in self.held:
-            view[self.perks[index].declared.used] = 0
+        view.update(self._unused)
         for offer in taken:
             view[self.perks[offer.perk].declared.used] += 1
         return view

@@ -49,9 +49,8 @@ class PerkTables:
         self.reports, self._plain = reports, RollTables(roll, known, typed)
         self.notes = bool(noted_facts)
         self.noted = [FACT + name for name in noted_facts if name in roll.stage.system.facts][:1]
-        wanted = tuple(
-            dict.fromkeys([*[FACT + name for name in roll.facts], *perks.facts, *self.noted])
-        )
+        self.facts = [FACT + name for name in roll.facts]
+        wanted = tuple(dict.fromkeys([*self.facts, *perks.facts, *self.noted]))
         self.plan = FactPlan.of(roll.stage.system, wanted, also=perks.ranking_facts)
         self._tables: dict[object, Table] = {}
         self._dice: dict[object, tuple[Layout, Any]] = {}
@@ -112,21 +111,20 @@ class _Builder:
 
     def _node(self, standing: Standing, at: int) -> int:
         """`at` is how far the typed entries have been read."""
-        number = self._nodes.get((standing, at))
-        if number is None:
-            plainest = self._plainest(standing)
-            if plainest is standing:
-                number = self._new_node(standing, at)
-            else:
-                number = self._node(plainest, at)
-            self._nodes[standing, at] = number
-        return number
-
-    def _new_node(self, standing: Standing, at: int) -> int:
-        self.budget.tabulate(16 + len(standing.taken))
-        if len(standing.taken) > limits.PERK_COUNT:
+        number = self._nodes.get(key := (standing, at))
+        if number is not None:
+            return number
+        uses = len(standing.taken)
+        may_be_plainer = uses > 1 or (standing.landed and standing.landed.faces)
+        if may_be_plainer and (plainest := self._plainest(standing)) is not standing:
+            number = self._node(plainest, at)
+        elif uses > limits.PERK_COUNT:
             raise over_budget(f"over {limits.PERK_COUNT} uses on one roll are past the work limit")
-        return (self._cast if standing.phase == CASTING else self._decide)(standing, at)
+        else:
+            self.budget.tabulate(16 + uses)
+            number = (self._cast if standing.phase == CASTING else self._decide)(standing, at)
+        self._nodes[key] = number
+        return number
 
     def _plainest(self, standing: Standing) -> Standing:
         """Without faces that won't be rolled again, or the order in which things were spent."""
@@ -135,7 +133,7 @@ class _Builder:
             is_rethrow = phase == CASTING and roll.way(taken[-1]).again
             if not is_rethrow and not roll.rerolls_in_part(standing):
                 landed = landed._replace(faces=None)
-        if phase == AFTER and len(taken) > 1:
+        if phase == AFTER and taken != tuple(sorted(taken)):
             first = len(list(takewhile(roll.comes_first, taken)))
             taken = (*taken[:first], *sorted(taken[first:]))
         is_same = landed is standing.landed and taken == standing.taken
@@ -339,7 +337,7 @@ class _Builder:
 
     def _leaf(self, standing: Standing, at: int, view: Values) -> int:
         plan, roll, used = self.tables.roll, self.roll, self.used
-        row = [view[FACT + name] for name in plan.facts]
+        row = [*map(view.__getitem__, self.tables.facts)]
         if plan.tells_announced:
             row.append(bool(standing.landed and standing.landed.announced is not None))
         if plan.tells_used:
