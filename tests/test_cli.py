@@ -146,3 +146,14 @@ def test_a_crowd_is_tallied(cli):
     assert len(cli(line).out.splitlines()) < 12
     assert len(cli(f"{line} --full").out.splitlines()) > 100
     assert len(json.loads(cli(f"{line} --json").out)["steps"]) == 101
+
+
+@pytest.mark.parametrize("word", ["Pip.modifier=10", "pip.rolled=12", "Pip.modifer=10"])
+def test_a_setting_without_its_flag_does_not_join_the_team(word, cli):
+    refused = cli(f"odds group-effort Mara=60 Pip=45 {word}")
+    assert refused.status == 2
+    assert f'"{word}" would be one more member. Put --set before it.' in refused.err
+
+
+def test_a_name_may_have_a_dot(cli):
+    assert "Goblin.2" in cli("odds group-effort Goblin=60 Goblin.2=45 St.Action=50").out

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from teamroll.engine.scene import Scene
-from teamroll.errors import TeamrollError, located
+from teamroll.errors import SceneError, TeamrollError, located, nearest, quoted
 from teamroll.files import is_file_name
 from teamroll.rules import catalogue
 from teamroll.rules.finding import find_rule
 from teamroll.rules.model import Rule
+from teamroll.rules.values import items
 from teamroll.scenes.reader import build_scene, read_file, rule_of, spell_scene
 from teamroll.scenes.settings import fill
 from teamroll.spelling import find, fold
@@ -28,6 +29,7 @@ def scene_from_words(
     try:
         data = spell_scene(data)
         rule = rule_of(data, folder) if origin else find_rule(source, folder)
+        _refuse_settings_as_members(members, data, rule)
         if party or "party" in data:
             data = _with_party(data, rule, members, settings, party, folder)
         else:
@@ -35,6 +37,20 @@ def scene_from_words(
         return build_scene(data, rule, origin)
     except TeamrollError as error:
         raise error.within(origin) from None
+
+
+def _refuse_settings_as_members(words: Sequence[str], data: dict[str, Any], rule: Rule) -> None:
+    """Without its flag, `Pip.modifier=2` would join the team, and change the odds."""
+    dotted = [word for word in words if "." in word.partition("=")[0] and "=" in word]
+    if not dotted:
+        return
+    listed = [each for each in items(data.get("team", [])) if isinstance(each, dict)]
+    entries = [*listed, *map(_member, words)]
+    names = {fold(str(v)) for each in entries for k, v in each.items() if fold(str(k)) == "name"}
+    for word in dotted:
+        holder, _, key = word.partition("=")[0].rpartition(".")
+        if fold(holder) in names and nearest(key, rule.member):
+            raise SceneError(f"{quoted(word)} would be one more member. Put --set before it.")
 
 
 def _is_rule(content: dict[str, Any]) -> bool:
