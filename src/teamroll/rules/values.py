@@ -73,15 +73,14 @@ def read_table(raw: Any, keys: Mapping[str, Key], what: str = "key") -> dict[str
 
 
 def number(raw: Any, key: Key) -> int | str:
-    if type(raw) is not int:
-        if isinstance(raw, str) and (word := find(raw, key.choices)):
-            return word
-        raw = _whole(raw, key)
-    if abs(raw) > limits.NUMBER:
+    if isinstance(raw, str) and (word := find(raw, key.choices)):
+        return word
+    whole = raw if type(raw) is int else _whole(raw, key)
+    if not -limits.NUMBER <= whole <= limits.NUMBER:
         raise LimitError(f"this number is past the limit of {limits.NUMBER:,}.")
-    if (key.min is not None and raw < key.min) or (key.max is not None and raw > key.max):
-        raise SceneError(f"{raw} is out of range. Use {span(key)}.")
-    return int(raw)
+    if (key.min is not None and whole < key.min) or (key.max is not None and whole > key.max):
+        raise SceneError(f"{whole} is out of range. Use {span(key)}.")
+    return whole
 
 
 def span(key: Key) -> str:

@@ -72,7 +72,7 @@ class TeamReader:
         self._shared, self._for_all = shared, for_all
         self._scores: list[str] = []
         self._maybe_scores: list[str] = []
-        self._names: set[str] = set()
+        self._names: dict[str, None] = {}
         self._blank = form.member.copy()
         for name in form.from_options:
             self._blank[name] = shared[name]
@@ -118,15 +118,16 @@ class TeamReader:
             # Named skills keep their modifiers, as the lab may vary which of them is used.
             given = given if "skills" in given else apart
             plain = apart | {"skill": self._as_skill(apart["skill"])} if "skill" in apart else apart
-        read, values = {}, self._blank.copy()
+        read, values, is_plain = {}, self._blank.copy(), self._takes_plain
         for key, raw in plain.items():
             read[key] = value = read_value(key, raw, keys[key])
             if key not in form.apart:
                 values[key] = value
+            if key in form.not_plain:
+                is_plain = False
         name, count = read.get("name") or f"P{place}", read.get("count", 1)
         if len(self.members) + count > limits.MEMBERS:
             raise LimitError(f"the team is past the limit of {limits.MEMBERS:,} members.")
-        is_plain = self._takes_plain and form.not_plain.isdisjoint(read)
         if in_words or skill is None or not is_plain:
             self._complete(given, read, values, name)
         self.written.append(given)
@@ -134,7 +135,7 @@ class TeamReader:
             same = each if each.isascii() else unicodedata.normalize("NFC", each)
             if same in self._names:
                 raise SceneError(f"two members are called {quoted(each)}. Rename one.", ("name",))
-            self._names.add(same)
+            self._names[same] = None
             own = values if count == 1 else values.copy()
             own["name"], own[ACTOR] = each, len(self.members)
             self.members.append(Member(each, name, read.get("qualified", True), own, given))

@@ -135,7 +135,7 @@ def build_scene(written: dict[str, Any], rule: Rule, origin: str) -> Scene:
             values = read_table(options, rule.options)
     gear = read_gear(written["gear"], rule) if "gear" in written else {}
     values |= _difficulty(written, rule, values["ties"] if form.takes_ties else None)
-    values["all_gear"], difficulty = tuple(gear.values()), values["task"]
+    values["all_gear"], difficulty = tuple(gear.values()) if gear else (), values["task"]
     if "secret" in written:
         values[SECRET_CHECK] = _read("secret", written)
     if OPPONENTS in values:

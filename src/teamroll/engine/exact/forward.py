@@ -69,8 +69,7 @@ class Tabulator:
         """If given, each decision to spend is reported, by the first of them that its roll has."""
         self.axes = NO_AXES
         self.work = self._look_up = 0
-        self._depths = iter(_DEPTHS)
-        self.depth = next(self._depths)
+        self.depth = _DEPTHS[0]
         self.typed = TypedDice(budget)
         self._pools = Tabulated(self.depth, budget)
         self.policies: dict[str, None] = {}
@@ -93,12 +92,12 @@ class Tabulator:
         )
         block, values = compiled(rule, mode), team.values()
         values[REPORTED], values[POLICIES] = (), self.policies
-        values[FRUGAL] = self.frugal
+        values[FRUGAL], values[FOLLOWED] = self.frugal, None
         values[USED] = (0,) * len(team.scene.typed)
         # A list is gone through each time that a table is looked up by it.
         listed = 0
-        for name in block.inputs:
-            if type(value := values.get(name)) is tuple:
+        for value in block.signature(values):
+            if type(value) is tuple:
                 listed += len(value)
         self._look_up = listed // 40
         return block, values
@@ -132,11 +131,10 @@ class Tabulator:
             try:
                 return self.budget.run(work, self.forget)
             except UndecidedError:
-                self.depth = next(self._depths, 0)
+                deeper = [depth for depth in _DEPTHS if depth > self.depth]
+                self.depth = min(deeper, default=self.depth)
                 self.forget()
-            if not self.depth:
-                self.depth = _DEPTHS[-1]
-                self.forget()
+            if not deeper:
                 raise over_budget(
                     "this rule passes on the whole of a roll that has no upper bound, "
                     "which is past the limit of exact odds"
