@@ -7,7 +7,7 @@ below. Nothing else reaches the compiler: no attribute, loop or call of a rule's
 import ast
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from operator import itemgetter
 from types import CodeType
@@ -31,8 +31,8 @@ _SMALL = 24
 CONSTANTS = {"true": True, "false": False, "none": None}
 
 # A small whole number is by far the commonest result, and is spared the call.
-_IS_SMALL = "type(n := {}) is int and -999999999 < n < 999999999"
-_BOUNDED = f"(n if {_IS_SMALL} else bounded(n))"
+IS_SMALL = "type(n := {}) is int and -999999999 < n < 999999999"
+_BOUNDED = f"(n if {IS_SMALL} else bounded(n))"
 # The unary plus refuses text and lists, which a loop could otherwise double without end.
 _ARITHMETIC: dict[type, str] = {
     ast.Add: "(+{} + {})",
@@ -67,7 +67,7 @@ def run(v):
     except faults as fault:
         raise explain(fault) from None
 """
-_FAULTS = (TypeError, IndexError, ArithmeticError)
+FAULTS = (TypeError, IndexError, ArithmeticError)
 _GLOBALS = {name: function.run for name, function in FUNCTIONS.items()} | {
     "__builtins__": {},
     "type": type,
@@ -75,7 +75,7 @@ _GLOBALS = {name: function.run for name, function in FUNCTIONS.items()} | {
     "bounded": bounded,
     "charge": charge,
     "searched": searched,
-    "faults": _FAULTS,
+    "faults": FAULTS,
 }
 
 
@@ -112,9 +112,6 @@ class Expression:
                 raise AttributeError(name)
             self.run = _function(self.source, self.code, self.where)
             return self.run
-
-
-Steps = Sequence[tuple[str, Expression] | Callable[[Values], None]]
 
 
 def compile_expression(
@@ -170,10 +167,10 @@ def _function(source: str, code: str, where: Place) -> Callable[[Values], Any]:
         kind = LimitError if isinstance(fault, OverflowError) else RuleError
         return kind(f"{quoted(source)} can't be worked out: {reason}.", where)
 
-    return _defined(_TEMPLATE.format(code), explain=explain)
+    return defined(_TEMPLATE.format(code), explain=explain)
 
 
-def _defined(source: str, **names: object) -> Callable[..., Any]:
+def defined(source: str, **names: object) -> Callable[..., Any]:
     """The function `run` of this source, which sees these names beside the language's own."""
     scope: dict[str, Any] = _GLOBALS | names
     exec(_compiled(source), scope)
@@ -185,102 +182,6 @@ def _defined(source: str, **names: object) -> Callable[..., Any]:
 def _compiled(source: str) -> CodeType:
     """A loop's body is planned several times over, and gives much the same source each time."""
     return compile(source, "<rule>", "exec")
-
-
-def together(parts: Sequence[Expression]) -> Expression:
-    """One expression that gives the values of several, as a tuple."""
-    code = "(" + "".join(f"{part.code}, " for part in parts) + ")"
-    # On a fault each part is run alone, so that the faulty one can explain itself.
-    run = _defined(
-        f"def run(v):\n try: return {code}\n except faults: return alone(v)",
-        alone=lambda v: tuple([part.run(v) for part in parts]),
-    )
-    reads = frozenset().union(*[part.reads for part in parts])
-    return native(run, reads, sum(part.size for part in parts), code)
-
-
-def summed_beside(
-    terms: Sequence[tuple[int, Expression]], others: Sequence[Expression]
-) -> Callable[[Values], tuple[int | None, tuple[Any, ...]]]:
-    """A function that gives a sum of multiples of `terms`, and the values of the `others`.
-
-    The sum is None unless all goes well and it is a small whole number.
-    """
-    signs = {1: "+", -1: "-"}
-    total = " + ".join(f"{signs.get(times, f'{times} * +')}{term.code}" for times, term in terms)
-    rest = "".join(f"{each.code}, " for each in others)
-    body = f"return (n if {_IS_SMALL.format(total)} else None), ({rest})"
-    source = f"def run(v):\n try: {body}\n except faults: return None, ()"
-    return _defined(source, faults=(*_FAULTS, TeamrollError))
-
-
-def fused(
-    gives: Sequence[str],
-    steps: Steps,
-    names: Sequence[str],
-) -> Callable[[Values, Sequence[Any]], tuple[Any, ...]]:
-    """A function that sets `gives` from a row, takes the steps, and returns `names`.
-
-    A step sets a name from an expression, or is called. If an expression fails, it is run again
-    alone, so that it can explain itself.
-    """
-    lines = [
-        "def run(v, row):",
-        f" {_listed(gives)} = row",
-        *_step_lines(steps, range(len(steps)), " "),
-    ]
-    return _defined("\n".join([*lines, f" return {_listed(names)}"]), steps=steps)
-
-
-def fused_for_each(
-    gives: Sequence[str], steps: Steps, names: Sequence[str], restored: Sequence[str]
-) -> Callable[[Values, dict[Any, int]], dict[Any, int]]:
-    """What `fused` gives, for each of some weighted rows. Rows that end alike are merged.
-
-    The values are left as they were. `restored` are those that a step may both read and set.
-    """
-    once, each = _steady_first(steps, {*gives, *restored})
-    lines = [
-        "def run(values, rows):",
-        " v, merged = values.copy(), {}",
-        *_step_lines(steps, once, " "),
-        f" for {_listed(gives)}, weight in rows.items():",
-        *[f"  v[{name!r}] = values[{name!r}]" for name in restored],
-        *_step_lines(steps, each, "  "),
-        f"  end = {_listed(names)}",
-        "  merged[end] = merged.get(end, 0) + weight",
-        " return merged",
-    ]
-    return _defined("\n".join(lines), steps=steps)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return "(" + "".join(f"v[{name!r}], " for name in names) + ")"
-
-
-def _steady_first(steps: Steps, varying: set[str]) -> tuple[list[int], list[int]]:
-    """The places of the steps that come out the same for every row, and of the others."""
-    named = [step for step in steps if not callable(step)]
-    if len({name for name, _ in named}) < len(steps):
-        return [], [*range(len(steps))]
-    once, each = list[int](), list[int]()
-    for index, (name, expression) in enumerate(named):
-        if name in varying or not varying.isdisjoint(expression.reads):
-            varying.add(name)
-        (each if name in varying else once).append(index)
-    return once, each
-
-
-def _step_lines(steps: Steps, places: Iterable[int], indent: str) -> list[str]:
-    lines = []
-    for index in places:
-        if callable(step := steps[index]):
-            lines.append(f"steps[{index}](v)")
-            continue
-        alone = f"v[{step[0]!r}] = steps[{index}][1].run(v)"
-        inline = [f"try: v[{step[0]!r}] = {step[1].code}", f"except faults: {alone}"]
-        lines += inline if step[1].code else [alone]
-    return [indent + line for line in lines]
 
 
 def whole(value: Any, where: Place) -> int:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from teamroll.rules.cuts import needed, reads_of
-from teamroll.rules.expressions import Expression, Values, summed_beside, variable
+from teamroll.rules.expressions import Expression, Values, variable
+from teamroll.rules.fusing import summed_beside
 from teamroll.rules.systems import SETTING, DiceSystem, Step
 
 Split = Callable[[Values], tuple[int | None, tuple[Any, ...]]]

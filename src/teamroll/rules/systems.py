@@ -14,7 +14,8 @@ from teamroll.dice.pools import Pool
 from teamroll.dice.readings import Hand, Reading, read
 from teamroll.dice.unknowns import UndecidedError, Unknown, UntoldError, WithheldError
 from teamroll.errors import Place, RuleError, SceneError, quoted
-from teamroll.rules.expressions import Expression, Values, fused, whole
+from teamroll.rules.expressions import Expression, Values, whole
+from teamroll.rules.fusing import fused
 from teamroll.rules.pool_plans import PoolPlan, dice_in
 from teamroll.rules.templates import Template
 

@@ -33,13 +33,8 @@ from teamroll.engine.exact.plans import (
 from teamroll.engine.exact.shift_plans import shifted_rolls
 from teamroll.rules import pruning
 from teamroll.rules.counters import Counter, Load, Store
-from teamroll.rules.expressions import (
-    Expression,
-    Values,
-    constant,
-    together,
-    variable,
-)
+from teamroll.rules.expressions import Expression, Values, constant, variable
+from teamroll.rules.fusing import together
 from teamroll.rules.model import Rule
 from teamroll.rules.perks import FRUGAL
 from teamroll.rules.stages import (

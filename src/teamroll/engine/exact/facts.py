@@ -8,7 +8,8 @@ from teamroll.dice.die import Thrown
 from teamroll.dice.readings import Hand, Reading, as_total
 from teamroll.dice.totals import Totals, totals_of
 from teamroll.rules.cuts import Cuts, needed, reads_of
-from teamroll.rules.expressions import Values, fused, variable
+from teamroll.rules.expressions import Values, variable
+from teamroll.rules.fusing import fused
 from teamroll.rules.pivots import Pivot, pivot_of
 from teamroll.rules.systems import DiceSystem, Layout, Step
 

@@ -25,7 +25,8 @@ from teamroll.engine.exact.tables import (
     Table,
     add_reports,
 )
-from teamroll.rules.expressions import Values, fused
+from teamroll.rules.expressions import Values
+from teamroll.rules.fusing import fused
 from teamroll.rules.records import ACTOR
 
 

@@ -12,13 +12,8 @@ from teamroll.engine.exact.facts import FactPlan
 from teamroll.engine.exact.plain_steps import Step
 from teamroll.engine.exact.shift_plans import Shifted
 from teamroll.rules.counters import Counter, Load, Store
-from teamroll.rules.expressions import (
-    Expression,
-    Steps,
-    Values,
-    fused,
-    fused_for_each,
-)
+from teamroll.rules.expressions import Expression, Values
+from teamroll.rules.fusing import Steps, fused, fused_for_each
 from teamroll.rules.pivots import Split
 from teamroll.rules.stages import (
     Choice,

@@ -17,7 +17,8 @@ from teamroll.dice.totals import Totals
 from teamroll.engine.exact.bands import Bands
 from teamroll.engine.exact.facts import FactPlan
 from teamroll.rules.cuts import Cuts, reads_of
-from teamroll.rules.expressions import Values, expression_of, fused
+from teamroll.rules.expressions import Values, expression_of
+from teamroll.rules.fusing import fused
 from teamroll.rules.pivots import Pivot
 
 _POSITION = "@position"
