@@ -113,12 +113,6 @@ class Budget:
         _hold(held_bytes)
         self.tabulate(steps)
 
-    @property
-    def share_spent(self) -> float:
-        return max(
-            self.table_steps / limits.TABLE_STEPS, self.arithmetic_steps / limits.ARITHMETIC_STEPS
-        )
-
 
 def _hold(size: int) -> None:
     # FLINT aborts the process when memory runs out, so size is refused in advance too.

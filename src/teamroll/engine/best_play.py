@@ -16,7 +16,7 @@ from teamroll.engine.results import Address, OpenChoice, OpenRoll
 from teamroll.engine.scene import Announced, Entry, Scene, Spent, Typed
 from teamroll.engine.spending import Offer, PerkRoll, Standing
 from teamroll.engine.typed import Throw
-from teamroll.engine.walk import Walk
+from teamroll.engine.walk import ready_team
 from teamroll.errors import BudgetError
 from teamroll.rules.expressions import Values
 from teamroll.rules.records import ACTOR
@@ -123,9 +123,9 @@ class Weigher:
         self._solution.answered_turns, found = turn + 1, []
         for scene in scenes:
             self._tabulator.renew_budget()
-            walk = Walk(scene, narrates=False).set_up()
-            self._tabulator.work += walk.work + 40 * len(scene.members)
-            found.append(chance_of_success(self._tabulator.verdicts(walk.team)))
+            team, work = ready_team(scene)
+            self._tabulator.work += work + 40 * len(scene.members)
+            found.append(chance_of_success(self._tabulator.verdicts(team)))
         self._tabulator.renew_budget()
         self._first_work = self._first_work or self.work
         return found

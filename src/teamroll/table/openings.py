@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from teamroll.engine.scene import Scene
-from teamroll.engine.walk import Walk
+from teamroll.engine.walk import ready_team
 from teamroll.errors import TeamrollError
 from teamroll.present.refusals import for_pages
 from teamroll.table import counters, gear, team
@@ -93,8 +93,8 @@ def _fault(state: State, check: LiveCheck, name: str, way: Written) -> TeamrollE
         if copy.public:
             copy.public_roles(copy.public)
         else:
-            # Live play halts at a choice in the setup, and this walk takes its default.
-            Walk(copy.play.scene, narrates=False).set_up()
+            # Live play halts at a choice in the setup, and here it takes its default.
+            ready_team(copy.play.scene)
     except TeamrollError as error:
         # While the team gathers, it may be the team that isn't whole yet.
         return error if name in error.where else None

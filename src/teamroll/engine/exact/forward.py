@@ -69,9 +69,8 @@ class Tabulator:
         """If given, each decision to spend is reported, by the first of them that its roll has."""
         self.axes = NO_AXES
         self.work = self._look_up = 0
-        self.depth = _DEPTHS[0]
         self.typed = TypedDice(budget)
-        self._pools = Tabulated(self.depth, budget)
+        self._pools = Tabulated(_DEPTHS[0], budget)
         self.policies: dict[str, None] = {}
         self._tables: dict[tuple[object, State], Table] = {}
         self._sources: dict[Random | None, Callable[[Values], Table]] = {}
@@ -123,7 +122,7 @@ class Tabulator:
         self._sources.clear()
         self._memories.clear()
         self._tables.clear()
-        self._pools = Tabulated(self.depth, self.budget)
+        self._pools = Tabulated(self._pools.depth, self.budget)
 
     def deeply(self, work: Callable[[], Answer]) -> Answer:
         """Do some work, following endless tails further until the rule's questions are settled."""
@@ -131,8 +130,8 @@ class Tabulator:
             try:
                 return self.budget.run(work, self.forget)
             except UndecidedError:
-                deeper = [depth for depth in _DEPTHS if depth > self.depth]
-                self.depth = min(deeper, default=self.depth)
+                deeper = [depth for depth in _DEPTHS if depth > self._pools.depth]
+                self._pools.depth = min(deeper, default=_DEPTHS[-1])
                 self.forget()
             if not deeper:
                 raise over_budget(
@@ -191,6 +190,7 @@ class Tabulator:
     def run(self, segments: Sequence[Segment], values: Values) -> Table:
         last = segments[-1] if segments else None
         if last and len(segments) == 1 and not self.reports:
+            # A source for a loop would tie this tabulator in a cycle, and hold its tables.
             if isinstance(last.random, LoopPlan):
                 return self._after(last, self._loop(last.random, values), values)
             return self._after(last, self._source(last)(values), values)
